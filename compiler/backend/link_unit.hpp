@@ -1,4 +1,5 @@
-// Code for texturing functions. docs/backends.md shows how to call it on each target.
+// Code for texturing and distribution functions. docs/backends.md and docs/distributions.md show
+// how to call it on each target.
 #pragma once
 
 #include <cstdint>
@@ -19,6 +20,37 @@ struct EntryPoint {
   std::string path;                ///< in its material
   const ir::Type* type = nullptr;  ///< of its result
   std::vector<const ir::Type*> inputs = {};
+};
+
+/// The exported functions of a BSDF, hair BSDF, EDF or VDF, by name. target/mdl_types.h has their
+/// types.
+struct Distribution {
+  /// A lobe, layer, mix or modifier. Its code is in functions of its own, for profilers.
+  struct Part {
+    std::string path;       ///< the first that leads to it
+    std::string function;   ///< "fresnel_layer"
+    ir::Location location;  ///< of its call in the MDL source
+    int parent = -1;        ///< the place in `parts` of what holds it along that path
+    std::string label;      ///< the name of each of its functions in the code starts with this
+  };
+
+  std::string path;
+  const ir::Type* type = nullptr;  ///< bsdf, hair_bsdf, edf or vdf
+  std::string init;
+  std::string evaluate;
+  std::string sample;
+  std::string pdf;
+  bool is_black = false;        ///< whatever its arguments: no call gives anything but zero
+  int text_results_wanted = 0;  ///< the float4s that would hold all that init can compute
+  std::vector<Part> parts = {};
+};
+
+/// Both sides of a material's surface. A thin wall's back face is used where k1 is behind it.
+struct Surface {
+  /// The two share one init.
+  Distribution bsdf;
+  /// Times the intensity, so it gives radiance. Under intensity_power, divide that by the area.
+  Distribution edf;
 };
 
 /// Source text that needs nothing but what it declares the renderer to define.
@@ -46,7 +78,14 @@ class LinkUnit {
                  const std::string& name = {});
   /// A function whose parameters are inputs: its caller gives them at each call.
   EntryPoint add(const material::Definition& function, const std::string& name = {});
+  /// NAME_init, NAME_evaluate, NAME_sample and NAME_pdf, for the distribution function at a path
+  /// such as "surface.scattering", "surface.emission.emission", "volume.scattering" or "hair".
+  Distribution add_distribution(const material::CompiledMaterial& material, std::string_view path,
+                                const std::string& name = {});
+  /// NAME_init, and NAME_bsdf_evaluate, NAME_edf_evaluate and so on.
+  Surface add_surface(const material::CompiledMaterial& material, const std::string& name = {});
 
+  /// The texturing functions.
   const std::vector<EntryPoint>& entry_points() const;
   const CodeOptions& options() const;
   /// For `CompiledMaterial::argument_block` and `pack_textures`. Ask for blocks after the last

@@ -18,10 +18,10 @@ NativeCode::NativeCode(const Code& code) {
   library_.reset(library, dlclose);
 }
 
-MdlFunction* NativeCode::function(const std::string& name) const {
-  void* const address = dlsym(library_.get(), name.c_str());
-  if (address == nullptr) throw InputError(fmt::format("the code has no function {}", name));
-  return reinterpret_cast<MdlFunction*>(address);
+void* NativeCode::address(const std::string& name) const {
+  void* const found = dlsym(library_.get(), name.c_str());
+  if (found == nullptr) throw InputError(fmt::format("the code has no function {}", name));
+  return found;
 }
 
 }  // namespace traxlab::backend

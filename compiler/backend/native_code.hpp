@@ -17,9 +17,15 @@ class NativeCode {
   explicit NativeCode(const Code& code);
 
   /// By the name of its EntryPoint. It may be called for as long as a copy of this lives.
-  MdlFunction* function(const std::string& name) const;
+  /// For a Distribution's, name the type: `function<MdlInitFunction>(bsdf.init)`.
+  template <class Function = MdlFunction>
+  Function* function(const std::string& name) const {
+    return reinterpret_cast<Function*>(address(name));
+  }
 
  private:
+  void* address(const std::string& name) const;
+
   std::shared_ptr<void> library_;
 };
 

@@ -19,7 +19,7 @@ struct StateField {
     kPerTextureSpace,
     kMatrixRows,
     kSegment,  ///< a pointer to words; in a shader, the index of the first
-    kUnread,   ///< by any texturing function, so a shader's state leaves it out
+    kCache,    ///< always a member; a shader's state has it only if it has a size
   };
 
   std::string_view name;
@@ -37,7 +37,7 @@ inline constexpr std::array<StateField, 19> kStateFields = {{
     {"text_coords", 3, StateField::Shape::kPerTextureSpace},
     {"tangent_u", 3, StateField::Shape::kPerTextureSpace},
     {"tangent_v", 3, StateField::Shape::kPerTextureSpace},
-    {"text_results", 4, StateField::Shape::kUnread},
+    {"text_results", 4, StateField::Shape::kCache},
     {"ro_data_segment", 1, StateField::Shape::kSegment, true},
     {"world_to_object", 4, StateField::Shape::kMatrixRows},
     {"object_to_world", 4, StateField::Shape::kMatrixRows},
@@ -69,11 +69,14 @@ enum class Runtime : std::uint8_t {
 
 struct CodeOptions {
   static constexpr int kMaxTextureSpaces = 64;
+  static constexpr int kMaxTextResults = 4096;
 
   /// One for each of kStateFields.
   std::array<StateAccess, kStateFields.size()> state = {};
   /// How many the renderer provides. Reading any other gives zero.
   int texture_spaces = 1;
+  /// The float4s behind the state's text_results. What does not fit is computed at each call.
+  int text_results = 0;
   /// Carries the state's screen-space derivatives through to texture look-ups.
   bool derivatives = false;
   Runtime runtime = Runtime::kBuiltIn;

@@ -156,7 +156,7 @@ std::string UnitPrinter::shader_state() const {
   for (std::size_t i = 0; i < kStateFields.size(); ++i) {
     const StateField& field = kStateFields[i];
     if (options_.state[i] != StateAccess::kMember) continue;
-    if (field.shape == StateField::Shape::kUnread) continue;
+    if (field.shape == StateField::Shape::kCache) continue;
     if (field.is_derivative && !options_.derivatives) continue;
     const int count = options_.element_count(field);
     text += fmt::format("  {} {}{};\n", field_type(field), field.name,
