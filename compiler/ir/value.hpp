@@ -21,6 +21,8 @@ struct Resource {
   std::string problem;         ///< if not found: a sentence that says what was searched
   Gamma gamma = Gamma::kDefault;
   std::string selector;
+  /// The bytes of an image that lies inside another file. `file` is then only its name.
+  std::shared_ptr<const std::string> contents = nullptr;
 };
 
 /// A constant of any type. Copies share their parts, so they are cheap.

@@ -8,7 +8,6 @@
 
 #include "tests/workloads/image_tracer.hpp"
 #include "workloads/scene/layout.hpp"
-#include "workloads/scene/obj.hpp"
 
 namespace traxlab::scene {
 namespace {

@@ -88,7 +88,8 @@ void MtlReader::read_map(LineReader& reader, Reflectance& reflectance) {
       break;
     }
   }
-  reflectance.texture = texture_index(reader, referenced_file(reader, reader.name(), "texture"));
+  const std::filesystem::path file = referenced_file(reader, reader.name(), "texture");
+  if (map_textures_) reflectance.texture = texture_index(reader, file);
 }
 
 std::uint32_t MtlReader::texture_index(const LineReader& reader,

@@ -14,7 +14,8 @@ class LineReader;
 /// Adds the materials of MTL files to a mesh, in file order, and each texture once.
 class MtlReader {
  public:
-  MtlReader(Mesh& mesh, LoadReport& report) : mesh_(mesh), report_(report) {}
+  MtlReader(Mesh& mesh, LoadReport& report, bool map_textures)
+      : mesh_(mesh), report_(report), map_textures_(map_textures) {}
 
   void read(const std::filesystem::path& path);
 
@@ -24,6 +25,7 @@ class MtlReader {
 
   Mesh& mesh_;
   LoadReport& report_;
+  bool map_textures_;
   std::map<std::filesystem::path, std::uint32_t> texture_indices_;
   std::size_t texture_words_left_ = isa::MemoryImage::kMaxWords;
 };

@@ -22,8 +22,7 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMaxPolygonCorners = 20'000;  // a concave one takes quadratic time
 constexpr std::int64_t kMaxIndex = 1'000'000'000;
 constexpr std::size_t kMaxWarnings = 20;
-/// Stands for the grey material, whose index is known only after the last file.
-constexpr std::uint32_t kGrey = ~0U;
+constexpr std::uint32_t kGrey = Triangle::kGrey;
 
 /// One of the three arrays that faces index. Each OBJ file counts from its own first value.
 class IndexedValues {
@@ -263,33 +262,20 @@ class ObjReader {
   std::vector<Vec3> points_;
 };
 
-void append_grey_material(Mesh& mesh) {
-  for (Triangle& triangle : mesh.triangles) {
-    if (triangle.material == kGrey) triangle.material = mesh.materials.size();
-  }
-  Material& grey = mesh.materials.emplace_back();
-  grey.ambient.color = grey.diffuse.color = grey.specular.color = {0.78F, 0.78F, 0.78F};
-}
-
 }  // namespace
 
-Mesh read_model(const fs::path& path, LoadReport& report) {
+Mesh read_obj(const fs::path& path, LoadReport& report, bool map_textures) {
   Mesh mesh;
-  MtlReader mtl_reader(mesh, report);
-  const std::string extension = lower_case(path.extension().native());
-  if (extension == ".obj") {
-    ObjReader(path, mesh, mtl_reader, report).read();
-  } else if (extension == ".objl") {
+  MtlReader mtl_reader(mesh, report, map_textures);
+  if (lower_case(path.extension().native()) == ".objl") {
     LineReader list(path);
     report.add_file(path);
     while (list.next_line()) {
       ObjReader(referenced_file(list, list.name(), "model"), mesh, mtl_reader, report).read();
     }
   } else {
-    throw InputError(path, "a model is an .obj file, or an .objl list of them");
+    ObjReader(path, mesh, mtl_reader, report).read();
   }
-  if (mesh.triangles.empty()) throw InputError(path, "the model has no faces");
-  append_grey_material(mesh);
   return mesh;
 }
 

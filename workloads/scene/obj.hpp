@@ -7,6 +7,6 @@
 namespace traxlab::scene {
 
 /// Reads an .obj file, or those that an .objl file lists, with their materials and textures.
-Mesh read_model(const std::filesystem::path& path, LoadReport& report);
+Mesh read_obj(const std::filesystem::path& path, LoadReport& report, bool map_textures);
 
 }  // namespace traxlab::scene

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "support/data_directory.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 #include "workloads/scene/framing.hpp"
 #include "workloads/scene/obj.hpp"
 
@@ -13,6 +15,21 @@ void LoadReport::add_file(const std::filesystem::path& path) {
     return file.native() == path.native();
   };
   if (std::ranges::none_of(files, same)) files.push_back(path);
+}
+
+Mesh read_model(const std::filesystem::path& path, LoadReport& report, bool map_textures) {
+  const std::string extension = lower_case(path.extension().native());
+  if (extension != ".obj" && extension != ".objl") {
+    throw InputError(path, "a model is an .obj file, or an .objl list of them");
+  }
+  Mesh mesh = read_obj(path, report, map_textures);
+  if (mesh.triangles.empty()) throw InputError(path, "the model has no faces");
+  for (Triangle& triangle : mesh.triangles) {
+    if (triangle.material == Triangle::kGrey) triangle.material = mesh.materials.size();
+  }
+  Material& grey = mesh.materials.emplace_back();
+  grey.ambient.color = grey.diffuse.color = grey.specular.color = {0.78F, 0.78F, 0.78F};
+  return mesh;
 }
 
 Scene load_scene(const SceneFiles& files) {
@@ -26,10 +43,11 @@ Scene load_scene(const SceneFiles& files) {
     scene.light = read_light(files.light);
     scene.report.add_file(files.light);
   }
-  scene.mesh = read_model(files.model, scene.report);
+  scene.mesh = read_model(files.model, scene.report, files.map_textures);
   scene.bvh = build_bvh(scene.mesh);
 
   scene.view_is_automatic = files.view.empty();
+  scene.light_is_automatic = files.light.empty();
   if (files.view.empty() || files.light.empty()) {
     const Framing framing(scene.mesh, scene.bvh);
     if (files.view.empty()) scene.view = framing.view();

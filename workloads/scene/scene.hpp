@@ -14,9 +14,12 @@
 namespace traxlab::scene {
 
 struct SceneFiles {
-  std::filesystem::path model;  ///< .obj, or an .objl list of them
-  std::filesystem::path view;   ///< if empty, the model is framed automatically
-  std::filesystem::path light;  ///< if empty, it is lit automatically
+  std::filesystem::path model;  ///< .gltf, .glb, .obj, or an .objl list of .obj files
+  std::filesystem::path view;   ///< if empty, the model's camera, or automatic framing
+  std::filesystem::path light;  ///< if empty, the model's first light, or an automatic one
+  std::string camera = {};      ///< the name or number of a glTF camera; if empty, the first
+  /// False leaves the memory map's own textures out, for a program that shades with MDL.
+  bool map_textures = true;
 };
 
 struct LoadReport {
@@ -32,11 +35,15 @@ struct Scene {
   Mesh mesh;
   Bvh bvh;
   View view;
-  /// An automatic view is square, and is widened to the picture's shape. A file's is kept as it is.
+  /// An automatic view, or a model's camera, grows to the picture's shape. A .view file's is kept.
   bool view_is_automatic = false;
-  Vec3 light;
+  Vec3 light;  ///< the memory map's one light; `mesh.lights` has all of a model's own
+  bool light_is_automatic = false;  ///< neither a .light file nor the model gave it
   LoadReport report;
 };
+
+/// The model alone, with its materials, lights and cameras. Throws InputError.
+Mesh read_model(const std::filesystem::path& path, LoadReport& report, bool map_textures = true);
 
 /// Reads the files and builds the BVH. Throws InputError.
 Scene load_scene(const SceneFiles& files);

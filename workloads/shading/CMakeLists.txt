@@ -1,0 +1,4 @@
+traxlab_library(shading
+  SOURCES environment.cc
+  PUBLIC traxlab::scene traxlab::material
+  PRIVATE traxlab::backend)

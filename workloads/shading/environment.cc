@@ -1,0 +1,130 @@
+#include "workloads/shading/environment.hpp"
+
+#include <bit>
+#include <numbers>
+#include <numeric>
+#include <span>
+
+#include "compiler/backend/textures/image_file.hpp"
+#include "support/error.hpp"
+#include "workloads/programs/environment_format.hpp"
+
+namespace traxlab::shading {
+namespace {
+
+namespace format = ::environment_format;
+using scene::Vec3;
+
+constexpr std::size_t kMostEnvironmentTexels = std::size_t{8192} * 4096;
+/// So that a sum over every texel, or a product with --environment-scale, stays finite.
+constexpr float kBrightestTexel = 1e20F;
+
+void put_float(std::uint32_t& word, double value) {
+  word = std::bit_cast<std::uint32_t>(static_cast<float>(value));
+}
+
+/// Walker's alias table, by Vose's method: a threshold and another entry, at every `stride` words.
+void write_aliases(std::span<const double> weights, std::uint32_t* table, std::size_t stride) {
+  const double mean = std::reduce(weights.begin(), weights.end()) / std::ssize(weights);
+  std::vector<double> shares;
+  std::vector<std::uint32_t> small, large;
+  for (std::uint32_t i = 0; i < weights.size(); ++i) {
+    shares.push_back(mean > 0 ? weights[i] / mean : 1);
+    (shares[i] < 1 ? small : large).push_back(i);
+    put_float(table[i * stride], 1);
+    table[i * stride + 1] = i;
+  }
+  while (!small.empty() && !large.empty()) {
+    const std::uint32_t taker = small.back(), giver = large.back();
+    small.pop_back();
+    put_float(table[taker * stride], shares[taker]);
+    table[taker * stride + 1] = giver;
+    shares[giver] -= 1 - shares[taker];
+    if (shares[giver] >= 1) continue;
+    large.pop_back();
+    small.push_back(giver);
+  }
+}
+
+/// The mean over each texel of the brightness that bilinear filtering gives. So a direction with
+/// any light has a density, even beside a lone bright texel.
+std::vector<double> filtered_brightness(const Environment& map, std::uint32_t row) {
+  const auto blend = [](double before, double here, double after) {
+    return (before + 6 * here + after) / 8;
+  };
+  const auto brightness = [&](std::size_t x, std::size_t y) {
+    const Vec3 texel = map.texels[y * map.width + x];
+    return double{texel.x} + texel.y + texel.z;
+  };
+  std::vector<double> columns(map.width), result(map.width);
+  for (std::size_t x = 0; x < map.width; ++x) {
+    columns[x] = blend(brightness(x, std::max(row, 1U) - 1), brightness(x, row),
+                       brightness(x, std::min(row + 1, map.height - 1)));
+  }
+  for (std::size_t x = 0; x < map.width; ++x) {
+    result[x] =
+        blend(columns[(x + map.width - 1) % map.width], columns[x], columns[(x + 1) % map.width]);
+  }
+  return result;
+}
+
+}  // namespace
+
+Environment read_environment(const std::filesystem::path& file) {
+  const backend::Image image = backend::read_image(
+      file, ir::Value::of_resource(ir::basic_type(ir::TypeKind::kTexture2d), {}));
+  if (image.texel_count() > kMostEnvironmentTexels) {
+    throw InputError(file, fmt::format("{} x {} texels are more than an environment's 8192 x 4096",
+                                       image.width, image.height));
+  }
+  Environment map{image.width, image.height, {}};
+  map.texels.reserve(image.texel_count());
+  for (std::size_t i = 0; i < image.texel_count(); ++i) {
+    const auto [red, green, blue, alpha] = image.texel(i);
+    if (!(red + green + blue < kBrightestTexel)) {
+      throw InputError(file, fmt::format("the texel in column {} of row {} is infinite or a NaN",
+                                         i % map.width, map.height - 1 - i / map.width));
+    }
+    map.texels.push_back(max(Vec3{red, green, blue}, Vec3{}));
+  }
+  return map;
+}
+
+std::vector<std::uint32_t> pack_environment(const Environment& environment,
+                                            const EnvironmentOptions& options) {
+  constexpr double kPi = std::numbers::pi;
+  const std::size_t width = environment.width, height = environment.height;
+  const std::size_t first_texel = format::kHeaderWords + format::kRowWords * height;
+  std::vector<std::uint32_t> words(first_texel + format::kTexelWords * width * height);
+  const auto sine_of_latitude = [&](std::size_t edge) {
+    return -std::cos(kPi * static_cast<double>(edge) / environment.height);
+  };
+  std::vector<double> row_powers;
+  for (std::size_t y = 0; y < height; ++y) {
+    std::uint32_t* const row = &words[format::kHeaderWords + format::kRowWords * y];
+    const double bottom = sine_of_latitude(y), rise = sine_of_latitude(y + 1) - bottom;
+    put_float(row[format::kRowBottom], bottom);
+    put_float(row[format::kRowRise], rise);
+    const std::vector<double> weights = filtered_brightness(environment, y);
+    row_powers.push_back(std::reduce(weights.begin(), weights.end()) * rise * 2 * kPi /
+                         environment.width);
+    std::uint32_t* texel = &words[first_texel + format::kTexelWords * width * y];
+    write_aliases(weights, texel + format::kTexelAlias, format::kTexelWords);
+    for (std::size_t x = 0; x < width; ++x, texel += format::kTexelWords) {
+      const Vec3 radiance = environment.texels[y * width + x] * options.scale;
+      for (int channel = 0; channel < 3; ++channel) put_float(texel[channel], radiance[channel]);
+      put_float(texel[format::kTexelWeight], weights[x]);
+    }
+  }
+  write_aliases(row_powers, &words[format::kHeaderWords + format::kRowAlias], format::kRowWords);
+  const double power = std::reduce(row_powers.begin(), row_powers.end());
+  const double turn = std::fmod(options.rotation_degrees, 360) / 360;
+  words[format::kWidth] = width;
+  words[format::kHeight] = height;
+  put_float(words[format::kTurn], turn - std::floor(turn));
+  put_float(words[format::kDensityOfWeight], power > 1e-30 ? 1 / power : 0);
+  put_float(words[format::kMeanRadiance], power * options.scale / (12 * kPi));
+  return words;
+}
+
+}  // namespace traxlab::shading
