@@ -5,6 +5,21 @@
 #include "environment_format.hpp"
 #include "vector.hpp"
 
+/// atan2 in whole turns, from -0.5 to 0.5.
+OUT_OF_LINE inline float turns(float y, float x) {
+  const float across = max(x, -x), up = max(y, -y);
+  // Measured from the nearest of 0, 1/8 and 1/4 of a turn, the series is short.
+  const float low = min(across, up), high = max(max(across, up), 1e-30F);
+  const bool diagonal = low > 0.41421356F * high;
+  const float t = (diagonal ? low - high : low) / (diagonal ? low + high : high), s = t * t;
+  const float series =
+      1 - s * (1.F / 3 - s * (1.F / 5 - s * (1.F / 7 - s * (1.F / 9 - s * (1.F / 12.5F)))));
+  float angle = t * series * 0.15915494F + (diagonal ? 0.125F : 0);
+  if (up > across) angle = 0.25F - angle;
+  if (x < 0) angle = 0.5F - angle;
+  return y < 0 ? -angle : angle;
+}
+
 struct EnvironmentLight {
   Color radiance;
   float pdf;  ///< with which `sample` draws the direction, for each steradian; 0 on a black map
@@ -84,21 +99,6 @@ class Environment {
     const bool kept = rest < keep || keep >= 1;
     random = (kept ? rest : rest - keep) / (kept ? keep : 1 - keep) * 0.998F + 0.001F;
     return kept ? first : loadi(table + first * stride, 1);
-  }
-
-  /// atan2 in whole turns, from -0.5 to 0.5.
-  OUT_OF_LINE static float turns(float y, float x) {
-    const float across = max(x, -x), up = max(y, -y);
-    // Measured from the nearest of 0, 1/8 and 1/4 of a turn, the series is short.
-    const float low = min(across, up), high = max(max(across, up), 1e-30F);
-    const bool diagonal = low > 0.41421356F * high;
-    const float t = (diagonal ? low - high : low) / (diagonal ? low + high : high), s = t * t;
-    const float series =
-        1 - s * (1.F / 3 - s * (1.F / 5 - s * (1.F / 7 - s * (1.F / 9 - s * (1.F / 12.5F)))));
-    float angle = t * series * 0.15915494F + (diagonal ? 0.125F : 0);
-    if (up > across) angle = 0.25F - angle;
-    if (x < 0) angle = 0.5F - angle;
-    return y < 0 ? -angle : angle;
   }
 
   /// `turn` is from -0.5 to 0.5: Taylor's series of a quarter of its angle, doubled twice.

@@ -9,18 +9,11 @@
 //   --param glow=2        caps the Ke that a bounce can find, trading truth for fewer speckles
 //   --param epsilon=...   how far off a surface new rays start; by default it suits the model
 //   --param order=...     see frame.hpp
+#include "camera.hpp"
 #include "frame.hpp"
 #include "surface.hpp"
 
 namespace {
-
-/// Uniform on the unit disc in x and y. Rejection needs no sine or cosine, which the chip lacks.
-Vector random_on_disc() {
-  for (;;) {
-    const Vector point = {2 * trax_rand() - 1, 2 * trax_rand() - 1, 0};
-    if (point.x * point.x + point.y * point.y < 1) return point;
-  }
-}
 
 /// A point on the disc, lifted to the hemisphere, has a density that goes as the cosine. That is
 /// how a diffuse surface weighs light, so a bounce needs no weight but the albedo.
@@ -33,34 +26,6 @@ OUT_OF_LINE Vector diffuse_direction(Vector normal) {
   const Vector disc = random_on_disc();
   const float height = sqrt(1 - (disc.x * disc.x + disc.y * disc.y));
   return tangent * disc.x + bitangent * disc.y + normal * height;
-}
-
-class Camera {
- public:
-  Ray ray_through(float x, float y) const {
-    Vector on_lens = {0, 0, 0};
-    if (aperture_ > 0) {  // then only the picture's plane is in focus
-      const Vector disc = random_on_disc() * aperture_;
-      on_lens = load_vector(address_, 21) * disc.x + load_vector(address_, 24) * disc.y;
-    }
-    return {eye_ + on_lens, unit(to_corner_ + across_ * x + up_ * y - on_lens)};
-  }
-
- private:
-  const int address_ = GetCamera();
-  const Vector eye_ = load_vector(address_);
-  // From the gaze, and not the stored corner, which has few bits to spare far from the origin.
-  const Vector to_corner_ = load_vector(address_, 12) * loadf(address_, 32) +
-                            load_vector(address_, 21) * loadf(address_, 28) +
-                            load_vector(address_, 24) * loadf(address_, 30);
-  const Vector across_ = load_vector(address_, 6), up_ = load_vector(address_, 9);
-  const float aperture_ = loadf(address_, 27);
-};
-
-/// Well above the rounding of a hit point, which grows with the model's size and its coordinates.
-float epsilon_for_model() {
-  const Vector low = load_vector(GetBVH()), high = load_vector(GetBVH(), 3);
-  return largest(high - low) * 0x1p-17F + max(largest(high), largest(-low)) * 0x1p-22F;
 }
 
 class PathTracer {

@@ -1,0 +1,27 @@
+// A material on a lit ball: its picture and its cost. `traxlab material render` is made of these.
+#pragma once
+
+#include "app/simulate.hpp"
+#include "compiler/backend/options.hpp"
+#include "compiler/material/compiled_material.hpp"
+#include "workloads/tracer/material_table.hpp"
+
+namespace traxlab::app {
+
+/// The ball's own defaults for the picture, the samples and the depth. Change them at will, or add
+/// params, an environment, or `program.compile.target`.
+WorkloadOptions ball_options();
+
+/// Makes `options` those of the ball's program, with the material linked in. `run` takes them, and
+/// so does `prepare_workload` with no scene. Throws InputError.
+void put_on_ball(const material::CompiledMaterial& material, WorkloadOptions& options,
+                 const backend::CodeOptions& code = tracer::tracer_code_options());
+
+/// Builds and runs it, on the host if `options` say so. The picture is linear light: see
+/// `encode_as_srgb`. A simulated run's record has `material_cost`. The same options trace the same
+/// camera rays for any material. Throws InputError.
+Outcome render_ball(const material::CompiledMaterial& material, WorkloadOptions options,
+                    const sim::Machine& machine, const SimulationOptions& simulation = {},
+                    const backend::CodeOptions& code = tracer::tracer_code_options());
+
+}  // namespace traxlab::app

@@ -1,0 +1,66 @@
+// A point to be shaded, whatever kind of object it lies on, and how large a pixel is there.
+#pragma once
+
+#include "../../../compiler/backend/target/mdl_types.h"
+#include "../vector.hpp"
+#include "table_format.hpp"
+
+/// How many the linked materials read. The linker sees the number, so loops over them unroll.
+extern "C" const int mdl_texture_spaces;
+
+inline constexpr MdlFloat4 kIdentityRows[3] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
+
+inline MdlFloat3 to_mdl(Vector a) { return {a.x, a.y, a.z}; }
+inline Vector from_mdl(MdlFloat3 a) { return {a.x, a.y, a.z}; }
+
+/// In world space.
+struct SurfacePoint {
+  /// What differs at the next pixel.
+  struct Change {
+    Vector position, normal;
+    Vector spaces[material_format::kMostTextureSpaces];
+  };
+
+  int material;
+  Vector position;
+  /// Of the true surface, and for shading. Both are on the front, wherever the ray came from.
+  Vector face_normal, normal;
+  Vector tangent_u, tangent_v;                         ///< for every texture space
+  Vector spaces[material_format::kMostTextureSpaces];  ///< the texture coordinates
+  Change dx, dy;
+  const MdlFloat4* world_to_object = kIdentityRows;
+  const MdlFloat4* object_to_world = kIdentityRows;
+  int object_id = 0;
+};
+
+/// Ray differentials (Igehy, 1999): what differs in the ray of the next pixel across, and of the
+/// next one up. With all zeros, textures are read at their finest.
+struct Spread {
+  Ray dx, dy;
+};
+
+/// Of a ray's differential `change`, what is left at distance `t`, along a surface with that normal.
+inline Vector change_at_hit(const Ray& change, Vector direction, float t, Vector face_normal) {
+  const Vector moved = change.origin + change.direction * t;
+  const float rise = dot(direction, face_normal);
+  // A grazing ray's would be infinite.
+  const float bounded = rise < 0 ? min(rise, -1e-3F) : max(rise, 1e-3F);
+  return moved - direction * (dot(moved, face_normal) / bounded);
+}
+
+/// The differential of the ray that a mirror, or a clear surface, sends from `in` to `out`. `eta`
+/// is the index of refraction that it leaves over the one that it enters, and 1 for a mirror.
+inline Ray bounced_change(const Ray& change, const SurfacePoint::Change& surface, Vector normal,
+                          Vector in, Vector out, float eta) {
+  // out = eta in - bend normal
+  const float before = dot(in, normal), after = dot(out, normal), bend = eta * before - after;
+  const float steepness = after < 0 ? min(after, -0.05F) : max(after, 0.05F);
+  const float tilt = dot(change.direction, normal) + dot(in, surface.normal);
+  const Vector turn = change.direction * eta - surface.normal * bend -
+                      normal * (eta * (1 - eta * before / steepness) * tilt);
+  // Curved mirrors multiply both without limit.
+  const auto at_most_length = [](Vector a, float length) {
+    return a * min(length * invsqrt(dot(a, a)), 1.F);
+  };
+  return {at_most_length(surface.position, 1e9F), at_most_length(turn, 1)};
+}

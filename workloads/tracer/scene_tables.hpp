@@ -1,0 +1,28 @@
+// What the path tracer needs of a scene beyond the memory map, as arrays of words.
+// programs/material/table_format.hpp has their layout.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "workloads/scene/scene.hpp"
+#include "workloads/tracer/material_table.hpp"
+
+namespace traxlab::tracer {
+
+/// Tangents and further texture spaces, in the order of the memory map's triangles.
+std::vector<std::uint32_t> pack_corners(const scene::Mesh& mesh, const scene::Bvh& bvh,
+                                        int texture_spaces);
+
+/// Of the triangles of each of the mesh's materials.
+std::vector<double> material_areas(const scene::Mesh& mesh);
+
+/// A choice among the triangles that emit, by their power. Its items are their places in the memory
+/// map, and are followed by each material's density. Empty if there are none.
+std::vector<std::uint32_t> pack_emitters(const scene::Mesh& mesh, const scene::Bvh& bvh,
+                                         const std::vector<TableMaterial>& materials);
+
+/// A choice among the lights, by the light that they give at `distance`.
+std::vector<std::uint32_t> pack_lamps(const std::vector<scene::Light>& lights, float distance);
+
+}  // namespace traxlab::tracer
