@@ -1,10 +1,15 @@
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(Deflate REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(TinyGltf REQUIRED IMPORTED_TARGET tinygltf)
+find_package(nlohmann_json REQUIRED)
 find_package(tinyexr REQUIRED)
 
 traxlab_library(scene
-  SOURCES bvh.cc corner_data.cc framing.cc layout.cc line_reader.cc memory_map.cc mtl.cc obj.cc picture.cc
+  SOURCES bvh.cc corner_data.cc framing.cc layout.cc line_reader.cc memory_map.cc mtl.cc
+          mtl_to_pbr.cc obj.cc picture.cc
           polygon.cc referenced_file.cc sampling_tables.cc scene.cc scene_layout.cc texture.cc
           treelets.cc view.cc
+          gltf/accessor.cc gltf/document.cc gltf/gltf.cc gltf/materials.cc gltf/primitives.cc
+          gltf/schema.cc
   PUBLIC traxlab::support
-  PRIVATE PkgConfig::Deflate PkgConfig::stb tinyexr::tinyexr)
+  PRIVATE PkgConfig::Deflate traxlab::images tinyexr::tinyexr PkgConfig::TinyGltf
+          nlohmann_json::nlohmann_json)

@@ -15,6 +15,8 @@ namespace traxlab::scene {
 struct ImageSource {
   std::filesystem::path file;  ///< only a name, if the image lies inside the model
   std::shared_ptr<const std::string> contents = nullptr;  ///< of such an image
+
+  bool operator==(const ImageSource&) const = default;
 };
 
 struct TextureUse {
@@ -27,6 +29,8 @@ struct TextureUse {
   Vec3 to_u{1, 0, 0}, to_v{0, 1, 0};
   Wrap wrap_u = Wrap::kRepeat, wrap_v = Wrap::kRepeat;
   bool is_nearest = false;  ///< otherwise it is filtered
+
+  bool operator==(const TextureUse&) const = default;
 };
 
 /// A factor, and the texture that multiplies it.
@@ -37,7 +41,6 @@ struct Mapped {
 };
 
 struct Pbr {
-  /// In the order of ::traxlab::gltf::alpha_mode.
   enum class AlphaMode : std::uint8_t { kOpaque, kMask, kBlend };
 
   Mapped<Vec3> base_color{{1, 1, 1}};

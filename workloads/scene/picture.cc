@@ -147,7 +147,7 @@ Picture read_exr(const std::filesystem::path& path) {
 }
 
 Picture read_8_bit_image(const std::filesystem::path& path) {
-  const Texture texture = read_texture(path, isa::MemoryImage::kMaxWords);
+  const Texture texture = read_texture({path}, isa::MemoryImage::kMaxWords);
   return make_picture(texture.width, texture.height, [&](std::size_t pixel, int channel) {
     const std::size_t end = (pixel + 1) * texture.channels;  // ARGB ends as RGB does
     return static_cast<float>(texture.texels[end - (texture.channels == 1 ? 1 : 3 - channel)]) /

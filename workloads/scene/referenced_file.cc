@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "support/error.hpp"
 #include "support/text.hpp"
 #include "workloads/scene/line_reader.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The entry of `folder` that is spelt `name`, or else the one that differs only in letter case.
-std::optional<fs::path> find_entry(const LineReader& reader, const fs::path& folder,
+std::optional<fs::path> find_entry(const fs::path& folder,
                                    const fs::path& name) {
   std::error_code unreadable;
   if (fs::exists(folder / name, unreadable)) return folder / name;
@@ -24,7 +25,7 @@ std::optional<fs::path> find_entry(const LineReader& reader, const fs::path& fol
     const fs::path spelling = entry.path().filename();
     if (lower_case(spelling.native()) != wanted) continue;
     if (found) {
-      reader.fail(fmt::format("{} could be {} or {}; match the letter case",
+      throw InputError(fmt::format("{} could be {} or {}; match the letter case",
                               in_quotes(name.native()), in_quotes(found->filename().native()),
                               in_quotes(spelling.native())));
     }
@@ -33,12 +34,12 @@ std::optional<fs::path> find_entry(const LineReader& reader, const fs::path& fol
   return found;
 }
 
-/// Follows the parts of a path from the reader's folder.
-std::optional<fs::path> follow(const LineReader& reader, fs::path::iterator part,
+/// Follows the parts of a path from a folder.
+std::optional<fs::path> follow(const fs::path& folder, fs::path::iterator part,
                                const fs::path::iterator& end) {
-  std::optional<fs::path> path = reader.path().parent_path();
+  std::optional<fs::path> path = folder;
   for (; path && part != end; ++part) {
-    if (*part != ".") path = find_entry(reader, *path, *part);
+    if (*part != ".") path = find_entry(*path, *part);
   }
   std::error_code unreadable;
   return path && fs::is_regular_file(*path, unreadable) ? path : std::nullopt;
@@ -46,7 +47,7 @@ std::optional<fs::path> follow(const LineReader& reader, fs::path::iterator part
 
 }  // namespace
 
-std::optional<fs::path> find_referenced_file(const LineReader& reader, std::string_view name) {
+std::optional<fs::path> find_referenced_file(const fs::path& folder, std::string_view name) {
   if (name.size() > PATH_MAX) return std::nullopt;
   if (name.size() > 2 && name.starts_with('"') && name.ends_with('"')) {
     name = name.substr(1, name.size() - 2);
@@ -56,9 +57,17 @@ std::optional<fs::path> find_referenced_file(const LineReader& reader, std::stri
   const fs::path path = spelling;
   const bool absolute = path.is_absolute() || spelling.find(":/") == 1;
   for (auto part = path.begin(); part != path.end(); ++part) {
-    if (auto found = follow(reader, part, path.end()); found || !absolute) return found;
+    if (auto found = follow(folder, part, path.end()); found || !absolute) return found;
   }
   return std::nullopt;
+}
+
+std::optional<fs::path> find_referenced_file(const LineReader& reader, std::string_view name) {
+  try {
+    return find_referenced_file(reader.path().parent_path(), name);
+  } catch (const InputError& error) {
+    reader.fail(error.what());
+  }
 }
 
 fs::path referenced_file(const LineReader& reader, std::string_view name, std::string_view kind) {

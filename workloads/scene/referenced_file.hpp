@@ -8,9 +8,13 @@ namespace traxlab::scene {
 
 class LineReader;
 
-/// The file that `name` means on the reader's line, relative to the reader's own file. Names are
-/// taken as Windows takes them: in quotes or not, with either slash, in any letter case. An
-/// absolute path from another machine is looked for by its tail, beside the reader's file.
+/// The file that `name` means in a file of `folder`. Names are taken as Windows takes them: in
+/// quotes or not, with either slash, in any letter case. An absolute path from another machine is
+/// looked for by its tail, in `folder`. Throws InputError if two files differ only in letter case.
+std::optional<std::filesystem::path> find_referenced_file(const std::filesystem::path& folder,
+                                                          std::string_view name);
+
+/// The same, on the reader's line and in its file's folder.
 std::optional<std::filesystem::path> find_referenced_file(const LineReader& reader,
                                                           std::string_view name);
 

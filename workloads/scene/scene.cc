@@ -2,13 +2,55 @@
 
 #include <algorithm>
 
+#include "support/choices.hpp"
 #include "support/data_directory.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "workloads/scene/framing.hpp"
+#include "workloads/scene/gltf/gltf.hpp"
 #include "workloads/scene/obj.hpp"
 
 namespace traxlab::scene {
+namespace {
+
+/// Null for automatic framing.
+const Camera* chosen_camera(const std::vector<Camera>& cameras, const SceneFiles& files) {
+  if (files.camera.empty()) return cameras.empty() ? nullptr : cameras.data();
+  std::vector<std::string> names;
+  for (const Camera& camera : cameras) {
+    if (camera.name == files.camera) return &camera;
+    names.push_back(camera.name);
+  }
+  if (files.camera == "auto") return nullptr;
+  const std::size_t number = parse_number<std::size_t>(files.camera).value_or(cameras.size());
+  if (number < cameras.size()) return &cameras[number];
+  names.emplace_back("auto");
+  throw InputError(files.model, unknown_choice_message("camera", files.camera, names));
+}
+
+/// The memory map's light is a point, so a directional one is put far away.
+Vec3 point_for(const Light& light, const Box& box) {
+  if (light.kind != Light::Kind::kDirectional) return light.position;
+  return box.centre() - light.direction * (100 * length(box.size()));
+}
+
+void choose_view_and_light(Scene& scene, const SceneFiles& files) {
+  const Camera* const camera = chosen_camera(scene.mesh.cameras, files);
+  const std::vector<Light>& lights = scene.mesh.lights;
+  if (files.view.empty() && camera != nullptr) scene.view = camera->view;
+  if (files.light.empty() && !lights.empty()) {
+    scene.light = point_for(lights[0], scene.bvh.nodes[0].box);
+  }
+  scene.view_is_automatic = files.view.empty();
+  scene.light_is_automatic = files.light.empty() && lights.empty();
+  const bool needs_view = files.view.empty() && camera == nullptr;
+  if (!needs_view && !scene.light_is_automatic) return;
+  const Framing framing(scene.mesh, scene.bvh);
+  if (needs_view) scene.view = framing.view();
+  if (scene.light_is_automatic) scene.light = framing.light(scene.view);
+}
+
+}  // namespace
 
 void LoadReport::add_file(const std::filesystem::path& path) {
   const auto same = [&](const std::filesystem::path& file) {
@@ -19,10 +61,11 @@ void LoadReport::add_file(const std::filesystem::path& path) {
 
 Mesh read_model(const std::filesystem::path& path, LoadReport& report, bool map_textures) {
   const std::string extension = lower_case(path.extension().native());
-  if (extension != ".obj" && extension != ".objl") {
-    throw InputError(path, "a model is an .obj file, or an .objl list of them");
+  const bool is_gltf = extension == ".gltf" || extension == ".glb";
+  if (!is_gltf && extension != ".obj" && extension != ".objl") {
+    throw InputError(path, "a model is a .gltf, .glb or .obj file, or an .objl list of .obj files");
   }
-  Mesh mesh = read_obj(path, report, map_textures);
+  Mesh mesh = (is_gltf ? read_gltf : read_obj)(path, report, map_textures);
   if (mesh.triangles.empty()) throw InputError(path, "the model has no faces");
   for (Triangle& triangle : mesh.triangles) {
     if (triangle.material == Triangle::kGrey) triangle.material = mesh.materials.size();
@@ -45,14 +88,7 @@ Scene load_scene(const SceneFiles& files) {
   }
   scene.mesh = read_model(files.model, scene.report, files.map_textures);
   scene.bvh = build_bvh(scene.mesh);
-
-  scene.view_is_automatic = files.view.empty();
-  scene.light_is_automatic = files.light.empty();
-  if (files.view.empty() || files.light.empty()) {
-    const Framing framing(scene.mesh, scene.bvh);
-    if (files.view.empty()) scene.view = framing.view();
-    if (files.light.empty()) scene.light = framing.light(scene.view);
-  }
+  choose_view_and_light(scene, files);
   return scene;
 }
 

@@ -197,7 +197,8 @@ void SceneLayout::write_triangles(std::span<std::uint32_t> words) const {
 void SceneLayout::write_camera(WordWriter out) const {
   View view = scene_.view;
   if (scene_.view_is_automatic) {
-    const float shape = static_cast<float>(options_.width) / static_cast<float>(options_.height);
+    const float shape = static_cast<float>(options_.width) / static_cast<float>(options_.height) /
+                        (view.right / view.top);
     view.left = -(view.right *= std::max(shape, 1.F));
     view.bottom = -(view.top /= std::min(shape, 1.F));
   }

@@ -1,27 +1,20 @@
 #include "workloads/scene/texture.hpp"
 
-#include <stb_image.h>
-
 #include <algorithm>
-#include <climits>
-#include <memory>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "support/raw_image.hpp"
+#include "support/image_reader.hpp"
 
 namespace traxlab::scene {
 
-Texture read_texture(const std::filesystem::path& path, std::size_t max_bytes) {
-  const std::string file = read_file(path);
-  const auto* const bytes = reinterpret_cast<const stbi_uc*>(file.data());
-  const int size = static_cast<int>(std::min<std::size_t>(file.size(), INT_MAX));
-  int width = 0, height = 0, channels = 0;
-  if (stbi_info_from_memory(bytes, size, &width, &height, &channels) == 0) {
-    throw InputError(path, "not a PNG, JPEG, TGA, BMP, GIF, PSD, HDR or binary PPM image");
-  }
-  height = std::abs(height);        // a BMP that is stored top down reports it negative
-  if (channels == 2) channels = 4;  // the memory map has no grey with alpha
+Texture read_texture(const ImageSource& image, std::size_t max_bytes) {
+  const std::filesystem::path& path = image.file;
+  const std::string bytes = image.contents ? *image.contents : read_file(path);
+  const std::optional<ImageReader> reader = ImageReader::open(path, bytes);
+  if (!reader) throw InputError(path, "not a PNG, JPEG, TGA, BMP, GIF, PSD, HDR or binary PPM image");
+  const int width = reader->width, height = reader->height;
+  const int channels = reader->channels == 2 ? 4 : reader->channels;  // the map has no grey alpha
   const std::size_t row_bytes = static_cast<std::size_t>(width) * channels;
   if (row_bytes == 0 || height == 0) throw InputError(path, "the image is empty");
   if (row_bytes > max_bytes / height) {
@@ -29,11 +22,7 @@ Texture read_texture(const std::filesystem::path& path, std::size_t max_bytes) {
                                        "global memory, at a word a channel",
                                        width, height));
   }
-  check_raw_image(path, file);
-  const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
-      stbi_load_from_memory(bytes, size, &width, &height, nullptr, channels), stbi_image_free);
-  if (!pixels) throw InputError(path, fmt::format("damaged image ({})", stbi_failure_reason()));
-
+  const ImageReader::Pixels<std::uint8_t> pixels = reader->decode<std::uint8_t>(channels);
   Texture texture{static_cast<std::uint32_t>(width),
                   static_cast<std::uint32_t>(height),
                   static_cast<std::uint32_t>(channels),
@@ -45,6 +34,16 @@ Texture read_texture(const std::filesystem::path& path, std::size_t max_bytes) {
     }
   }
   return texture;
+}
+
+std::uint32_t MapTextures::index_of(const ImageSource& image) {
+  const auto [entry, is_new] = indices_.try_emplace(
+      image.contents ? image.file : std::filesystem::canonical(image.file), mesh_.textures.size());
+  if (is_new) {
+    mesh_.textures.push_back(read_texture(image, words_left_));
+    words_left_ -= mesh_.textures.back().texels.size();
+  }
+  return entry->second;
 }
 
 }  // namespace traxlab::scene

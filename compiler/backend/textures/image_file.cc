@@ -1,18 +1,14 @@
 #include "compiler/backend/textures/image_file.hpp"
 
-#include <stb_image.h>
-
 #include <algorithm>
 #include <bit>
-#include <climits>
 #include <cstring>
-#include <memory>
 
 #include "compiler/backend/textures/dds.hpp"
 #include "compiler/backend/textures/exr.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "support/raw_image.hpp"
+#include "support/image_reader.hpp"
 
 namespace traxlab::backend {
 namespace {
@@ -41,11 +37,10 @@ struct Decoded {
   bool is_hdr = false;  ///< otherwise it is taken for sRGB unless the material says not
 };
 
-/// Takes over what stb allocated.
 template <class Channel>
-void take_texels(Image& image, Channel* texels, const fs::path& file) {
-  const std::unique_ptr<Channel, decltype(&std::free)> owner(texels, std::free);
-  if (!owner) throw InputError(file, fmt::format("damaged image ({})", stbi_failure_reason()));
+void take_texels(Image& image, const ImageReader& reader) {
+  const ImageReader::Pixels<Channel> pixels = reader.decode<Channel>(4);
+  const Channel* const texels = pixels.get();
   image.words.resize(image.texel_count() * image.texel_words());
   if constexpr (sizeof(Channel) == 2) {
     std::transform(texels, texels + image.words.size(), image.words.begin(), [](Channel value) {
@@ -57,31 +52,26 @@ void take_texels(Image& image, Channel* texels, const fs::path& file) {
 }
 
 Decoded decode_picture(const fs::path& file, const std::string& contents) {
-  const auto* const data = reinterpret_cast<const stbi_uc*>(contents.data());
-  const int size = static_cast<int>(std::min<std::size_t>(contents.size(), INT_MAX));
-  int x = 0, y = 0;
-  if (stbi_info_from_memory(data, size, &x, &y, nullptr) == 0) {
+  const std::optional<ImageReader> reader = ImageReader::open(file, contents);
+  if (!reader) {
     throw InputError(file,
                      "the built-in runtime reads PNG, JPEG, EXR, HDR, DDS, TGA, BMP, GIF, PSD and "
                      "binary PPM, and this is none of them");
   }
-  const bool is_hdr = stbi_is_hdr_from_memory(data, size) != 0;
-  const bool is_deep = stbi_is_16_bit_from_memory(data, size) != 0;
-  check_raw_image(file, contents);
-  Image image =
-      sized_image(file, x, y, is_hdr || is_deep ? Encoding::kFloats : Encoding::kLinearBytes);
-  if (is_hdr) {
-    take_texels(image, stbi_loadf_from_memory(data, size, &x, &y, nullptr, 4), file);
-  } else if (is_deep) {
-    take_texels(image, stbi_load_16_from_memory(data, size, &x, &y, nullptr, 4), file);
+  const bool is_deep = reader->is_hdr || reader->is_16_bit;
+  Image image = sized_image(file, reader->width, reader->height,
+                            is_deep ? Encoding::kFloats : Encoding::kLinearBytes);
+  if (reader->is_hdr) {
+    take_texels<float>(image, *reader);
+  } else if (reader->is_16_bit) {
+    take_texels<std::uint16_t>(image, *reader);
   } else {
-    take_texels(image, stbi_load_from_memory(data, size, &x, &y, nullptr, 4), file);
+    take_texels<std::uint8_t>(image, *reader);
   }
-  return {std::move(image), is_hdr};
+  return {std::move(image), reader->is_hdr};
 }
 
-Decoded decode(const fs::path& file, const std::string& layer) {
-  const std::string contents = read_file(file);
+Decoded decode(const fs::path& file, const std::string& contents, const std::string& layer) {
   if (contents.starts_with("v/1\1")) return {decode_exr(file, contents, layer), true};
   if (!layer.empty()) {
     throw InputError(file, fmt::format("the selector must be R, G, B or A: there is no {} in it",
@@ -170,7 +160,7 @@ Image read_image(const fs::path& file, const ir::Value& texture) {
   }
   const ir::Resource& resource = texture.as_resource();
   const Selector selector(resource.selector);
-  auto [image, is_hdr] = decode(file, selector.layer);
+  auto [image, is_hdr] = decode(file, resource.contents ? *resource.contents : read_file(file), selector.layer);
   give_shape(image, texture.type(), file);
   flip_rows(image);
   if (selector.channel >= 0) select_channel(image, selector.channel);

@@ -25,7 +25,7 @@ class Packer {
 
   void add(const ir::Value& texture) {
     const fs::path& file = texture.as_resource().file;
-    const ImageSet set = find_image_set(file);
+    const ImageSet set = texture.as_resource().contents ? ImageSet() : find_image_set(file);
     const std::uint32_t entry =
         set.has_tiles || set.has_frames ? 0 - add_set(set, texture) : add_image(file, texture);
     words_[2 + added_++] = entry;
@@ -48,7 +48,7 @@ class Packer {
 
   std::uint32_t add_image(const fs::path& file, const ir::Value& texture) {
     Image image = read_image(file, texture);
-    files_.push_back(file);
+    if (!texture.as_resource().contents) files_.push_back(file);
     const bool is_volume = texture.type()->is(ir::TypeKind::kTexture3d);
     const std::uint32_t longest =
         std::max({image.width, image.height, is_volume ? image.depth : 1});

@@ -1,0 +1,93 @@
+#include "support/image_reader.hpp"
+
+#include <stb_image.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <climits>
+#include <cstdint>
+#include <tuple>
+
+#include "support/error.hpp"
+
+namespace traxlab {
+namespace {
+
+/// How long the file must be.
+double ppm_bytes(const std::filesystem::path& path, std::string_view bytes) {
+  std::array<std::uint32_t, 3> numbers{};  // the width, the height and the largest sample
+  std::size_t at = 2;
+  for (std::uint32_t& number : numbers) {
+    while ((at = bytes.find_first_of("#0123456789", at)) != bytes.npos && bytes[at] == '#') {
+      at = bytes.find_first_of("\r\n", at);
+    }
+    at = std::min(at, bytes.size());
+    at = std::from_chars(bytes.data() + at, bytes.data() + bytes.size(), number).ptr - bytes.data();
+  }
+  if (numbers[2] != 255) {
+    throw InputError(path,
+                     fmt::format("{} cannot be read: save it as PNG",
+                                 numbers[2] > 255 ? "a 16-bit PPM" : "a PPM of under 8 bits"));
+  }
+  return static_cast<double>(at) + 1 + (bytes[1] == '6' ? 3. : 1.) * numbers[0] * numbers[1];
+}
+
+double tga_bytes(std::string_view header) {
+  const auto byte = [&](std::size_t at) { return static_cast<std::uint8_t>(header[at]); };
+  const int pixel_bytes = (byte(16) + 7) / 8;
+  return 18. + byte(0) + 1. * (byte(12) | byte(13) << 8) * (byte(14) | byte(15) << 8) * pixel_bytes;
+}
+
+/// Refuses what stb_image 2.27 accepts and then fills from stray memory: a PPM or plain TGA that is
+/// cut short, or a PPM whose samples do not run to 255.
+void check_raw_image(const std::filesystem::path& path, std::string_view bytes) {
+  const bool is_ppm = bytes.starts_with("P5") || bytes.starts_with("P6");
+  const bool is_tga = bytes.size() >= 18 && bytes[1] == 0 && (bytes[2] == 2 || bytes[2] == 3);
+  const double needed = is_ppm ? ppm_bytes(path, bytes) : is_tga ? tga_bytes(bytes) : 0;
+  if (static_cast<double>(bytes.size()) < needed) {
+    throw InputError(path, fmt::format("the image is cut short: it has {} of its {:.0f} bytes",
+                                       bytes.size(), needed));
+  }
+}
+
+/// Calls one of stb's functions, which all begin with the bytes and their number.
+template <class Function, class... Rest>
+auto call_stb(Function function, std::string_view bytes, Rest... rest) {
+  return function(reinterpret_cast<const stbi_uc*>(bytes.data()),
+                  static_cast<int>(std::min<std::size_t>(bytes.size(), INT_MAX)), rest...);
+}
+
+}  // namespace
+
+std::optional<ImageReader> ImageReader::open(const std::filesystem::path& name,
+                                             std::string_view bytes) {
+  ImageReader image{name, bytes};
+  if (call_stb(stbi_info_from_memory, bytes, &image.width, &image.height, &image.channels) == 0) {
+    return std::nullopt;
+  }
+  // A BMP that is stored top down reports a negative height.
+  image.height = std::abs(std::max(image.height, -INT_MAX));
+  image.is_hdr = call_stb(stbi_is_hdr_from_memory, bytes) != 0;
+  image.is_16_bit = call_stb(stbi_is_16_bit_from_memory, bytes) != 0;
+  return image;
+}
+
+template <class Channel>
+ImageReader::Pixels<Channel> ImageReader::decode(int wanted_channels) const {
+  check_raw_image(name, bytes);
+  constexpr std::tuple kLoaders{&stbi_load_from_memory, &stbi_load_16_from_memory,
+                                &stbi_loadf_from_memory};
+  int x = 0, y = 0;
+  Pixels<Channel> pixels(
+      call_stb(std::get<sizeof(Channel) / 2>(kLoaders), bytes, &x, &y, nullptr, wanted_channels));
+  if (!pixels) throw InputError(name, fmt::format("damaged image ({})", stbi_failure_reason()));
+  if (x != width || y != height) throw InputError(name, "damaged image (it has two sizes)");
+  return pixels;
+}
+
+template ImageReader::Pixels<std::uint8_t> ImageReader::decode(int) const;
+template ImageReader::Pixels<std::uint16_t> ImageReader::decode(int) const;
+template ImageReader::Pixels<float> ImageReader::decode(int) const;
+
+}  // namespace traxlab
