@@ -1,0 +1,7 @@
+add_library(traxlab_test_statistics STATIC chi_square.cc scatterer.cc statistics.cc)
+target_link_libraries(traxlab_test_statistics PUBLIC traxlab::backend traxlab_test_support)
+target_compile_options(traxlab_test_statistics PRIVATE -O3) # tests spend their time here
+
+traxlab_test(lobes
+  SOURCES statistics_test.cc
+  LIBRARIES traxlab_test_statistics)
