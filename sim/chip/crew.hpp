@@ -18,7 +18,9 @@ namespace traxlab::sim {
 class Crew {
  public:
   /// Takes no more threads than the host has cores, the caller's among them.
-  Crew(unsigned tasks, std::function<void(unsigned)> do_task);
+  /// A thread that has done its task and must wait calls `work_ahead` for it, until that says no.
+  Crew(unsigned tasks, std::function<void(unsigned)> do_task,
+       std::function<bool(unsigned)> work_ahead);
   Crew(const Crew&) = delete;
   Crew& operator=(const Crew&) = delete;
   ~Crew();
@@ -26,14 +28,20 @@ class Crew {
   /// Does each task once. All that came before is seen by the tasks, and all they do by the caller.
   void run_round();
 
+  /// Until the next round, no thread works ahead any more.
+  void await_rest() const;
+
   unsigned threads() const { return threads_; }
 
  private:
   using Clock = std::chrono::steady_clock;
   using Round = std::uint32_t;
 
+  enum class Then : std::uint8_t { kLetGo, kWorkAhead };
+
   struct alignas(128) Task {
-    std::atomic<Round> claimed = 0;
+    std::atomic<bool> is_held = false;
+    Round last_done = 0;  ///< as `finished`, but in the holder's own cache line
     alignas(128) std::atomic<Round> finished = 0;
     std::exception_ptr failure;
 
@@ -43,20 +51,24 @@ class Crew {
   };
 
   void work(unsigned thread);
-  /// Does the task, unless another thread has begun it.
-  bool try_task(unsigned number, Round round);
-  void await(const Task& task, Round round);
+  void perform(unsigned number, Round round);
+  /// Does the task, unless it is done or another thread holds it.
+  bool try_task(unsigned number, Round round, Then then);
+  void await(unsigned number, Round round);
   bool is_alone();
 
   unsigned threads_;
   std::function<void(unsigned)> do_task_;
+  std::function<bool(unsigned)> work_ahead_;
   std::vector<Task> tasks_;
   std::vector<std::jthread> workers_;
 
   alignas(128) std::atomic<Round> round_ = 0;
   std::atomic<bool> dismissed_ = false;
 
-  alignas(128) Clock::time_point alone_until_{};
+  /// A thread that falls asleep just as a round begins may be missed, until the next round.
+  alignas(128) std::atomic<unsigned> sleepers_ = 0;
+  Clock::time_point alone_until_{};
   bool were_late_ = true;  ///< the caller did another thread's task in the last round
 };
 

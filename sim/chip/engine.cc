@@ -28,9 +28,9 @@ Engine::Engine(const Machine& machine, Storage& storage, const isa::Program& pro
 
 std::span<const DramRequest> Engine::take_turn() {
   if (!marks_.empty()) apply_marks();
+  uncore_.take_answers(now_, answers_);
   if (ending_) {
     now_ += epoch_;
-    uncore_.replies().clear();
   } else {
     run_window();
   }
@@ -43,7 +43,8 @@ std::span<const DramRequest> Engine::take_turn() {
 }
 
 void Engine::run_window() {
-  Window window{.replies = uncore_.replies(),
+  Window window{.replies = answers_.replies,
+                .acknowledgements = answers_.acknowledgements,
                 .begins_epoch = now_ == epoch_end_,
                 .written_ranges = written_ranges_};
   if (window.begins_epoch) epoch_end_ += epoch_;
@@ -51,18 +52,23 @@ void Engine::run_window() {
   if (now_ < options_.warm_up_cycles) window.end = std::min(window.end, options_.warm_up_cycles);
   if (options_.debugger != nullptr) {
     // The debugger must find the chip as the cycle will: with the news from outside taken in.
-    tms_.run({now_, std::exchange(window.replies, {}), std::exchange(window.begins_epoch, false),
-              written_ranges_});
+    tms_.run({now_, std::exchange(window.replies, {}), std::exchange(window.acknowledgements, {}),
+              std::exchange(window.begins_epoch, false), written_ranges_});
     if (!consult_debugger()) return stop(Ending::kInterrupted);
     window.end = std::min(window.end, now_ + 1);
   }
 
+  const bool is_whole_epoch = window.end - now_ == epoch_;
   tms_.run(window);
   now_ = window.end;
-  uncore_.replies().clear();
   for (const Request* request : tms_.requests()) {
     uncore_.accept(*request);
-    if (request->kind == Request::Kind::kStore) stores_.push_back(*request);
+    if (request->kind != Request::Kind::kStore) continue;
+    if (is_whole_epoch) {
+      commit(*request);
+    } else {
+      stores_.push_back(*request);
+    }
   }
   take_events();
   if (now_ == epoch_end_) end_epoch();
@@ -73,11 +79,13 @@ void Engine::run_window() {
   if (options_.on_progress && now_ >= next_progress_check_) report_progress();
 }
 
+void Engine::commit(const Request& store) {
+  memory_.commit(store);
+  written_ranges_ |= 1U << store.range;
+}
+
 void Engine::end_epoch() {
-  for (const Request& store : stores_) {
-    memory_.commit(store);
-    written_ranges_ |= 1U << store.range;
-  }
+  for (const Request& store : stores_) commit(store);
   stores_.clear();
   marks_.swap(epoch_marks_);
 }

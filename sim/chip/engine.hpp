@@ -37,6 +37,7 @@ class Engine {
   class Stopped;
 
   void run_window();
+  void commit(const Request& store);
   void end_epoch();
   void take_events();
   void apply_marks();
@@ -62,7 +63,8 @@ class Engine {
 
   Cycle now_ = 0;
   Cycle epoch_end_ = 0;
-  std::vector<Request> stores_;  ///< of this epoch
+  Answers answers_;
+  std::vector<Request> stores_;  ///< of this epoch, if it takes several windows
   std::uint32_t written_ranges_ = 0;
 
   std::optional<Ending> ending_;

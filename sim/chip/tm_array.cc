@@ -1,6 +1,7 @@
 #include "sim/chip/tm_array.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -20,6 +21,13 @@ unsigned group_count(const LaunchPlan& plan) {
   return std::clamp<Cycle>(helpful, 1, std::min(available_cores(), machine.tms()));
 }
 
+/// The first group gets fewer: the others' host threads work ahead while its own runs the uncore.
+std::uint32_t tms_up_to(unsigned group, unsigned groups, std::uint32_t tms) {
+  constexpr double kLighter = 0.1;
+  const auto rounded = std::lround(tms * (group - kLighter) / (groups - kLighter));
+  return std::clamp<std::uint32_t>(rounded, group, tms - (groups - group));
+}
+
 std::uint64_t sum(const Tally::ByRange& counts) {
   return std::reduce(counts.begin(), counts.end());
 }
@@ -28,32 +36,44 @@ std::uint64_t sum(const Tally::ByRange& counts) {
 
 TmArray::TmArray(const LaunchPlan& plan, Storage& storage, Observations& observations)
     : plan_(plan),
-      crew_(group_count(plan), [this](unsigned group) { groups_[group].run(window_); }) {
+      crew_(
+          group_count(plan), [this](unsigned group) { run_group(group); },
+          [this](unsigned group) {
+            return plan_.options.debugger == nullptr && groups_[group].work_ahead();
+          }) {
   const unsigned count = group_count(plan);
   last_requests_.resize(count - 1);
   for (unsigned group = 1; group <= count; ++group) {
     const std::uint32_t first = tms_.size();
-    const std::uint32_t end = plan.machine.tms() * group / count;
+    const std::uint32_t end = tms_up_to(group, count, plan.machine.tms());
     for (Tm& tm : groups_.emplace_back(plan, storage, observations, first, end - first).tms()) {
       tms_.push_back(&tm);
     }
   }
 }
 
+void TmArray::run_group(unsigned group) {
+  if (group == 0 && crew_.threads() > 1) {
+    // The other host threads have read these, and this one is going to fill them again.
+    prefetch<Intent::kWrite>(last_window_.replies);
+    prefetch<Intent::kWrite>(last_window_.acknowledgements);
+  }
+  groups_[group].run(window_);
+}
+
 void TmArray::run(const Window& window) {
-  const Cycle begin = std::exchange(window_, window).end;
+  last_window_ = std::exchange(window_, window);
   serial_share_.begin_window();
   crew_.run_round();
   serial_share_.end_window();
   if (groups_.size() > 1) {
     for (const std::span<const Request> requests : last_requests_)
       prefetch<Intent::kRead>(requests);
-    prefetch<Intent::kWrite>(window.replies);
     __builtin_prefetch(&window_, 1);
     for (std::size_t i = 0; i < last_requests_.size(); ++i)
       last_requests_[i] = groups_[i + 1].workspace().requests;
   }
-  merge_requests(begin);
+  merge_requests(last_window_.end);
   merge_events();
 }
 

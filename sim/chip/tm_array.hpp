@@ -25,7 +25,10 @@ class TmArray {
   /// Replaces the events with the lines that threads have begun and not ended.
   void flush_lines();
 
-  Tm& operator[](std::uint32_t number) const { return *tms_[number]; }
+  Tm& operator[](std::uint32_t number) const {
+    crew_.await_rest();
+    return *tms_[number];
+  }
   std::uint32_t halted_threads() const;
   Cycle after_last_halt() const;
   unsigned host_threads() const { return crew_.threads(); }
@@ -39,6 +42,7 @@ class TmArray {
   std::uint64_t stores() const;
 
  private:
+  void run_group(unsigned group);
   void merge_requests(Cycle begin);
   void merge_events();
 
@@ -50,6 +54,7 @@ class TmArray {
   std::vector<std::uint32_t> places_;
   std::vector<const Event*> events_;
   SerialShare serial_share_;
+  Window last_window_;
   alignas(128) Window window_;
   alignas(128) Crew crew_;
 };

@@ -15,7 +15,8 @@ namespace traxlab::sim {
 /// The cycles that every TM is to run next, and the news from outside that it needs for them.
 struct Window {
   Cycle end = 0;
-  std::span<const Reply> replies;  ///< for the whole chip
+  std::span<const Reply> replies = {};  ///< these two for the whole chip
+  std::span<const Acknowledgement> acknowledgements = {};
   bool begins_epoch = true;
   std::uint32_t written_ranges = 0;  ///< a bit for each range that has been stored to
 };
@@ -29,6 +30,9 @@ class TmGroup {
   /// Leaves the window's requests and events, and only those, in the workspace.
   void run(const Window& window);
 
+  /// Does a little of a later window's work, or says that there is none to do.
+  bool work_ahead();
+
   Workspace& workspace() { return workspace_; }
   const Workspace& workspace() const { return workspace_; }
   std::span<Tm> tms() { return tms_; }
@@ -38,10 +42,13 @@ class TmGroup {
   Tally tally_at(Cycle now) const;
 
  private:
+  template <class Answer>
+  void deliver(std::span<const Answer> answers);
+
   Workspace workspace_;
   std::uint32_t first_tm_;
-  bool is_remote_;  ///< as a rule, on another host thread than the uncore
-  std::span<const Reply> last_replies_;
+  std::uint32_t next_to_work_ahead_ = 0;
+  std::vector<std::uint32_t> own_answers_;
   IssueLoop issue_loop_;
   ZeroedPages local_stores_;
   ZeroedPages arena_pages_;

@@ -58,7 +58,7 @@ std::uint32_t AddressSpace::load_local(const std::uint8_t* own, std::uint32_t ad
 }
 
 std::uint32_t AddressSpace::cached_word(std::uint32_t address) const {
-  return address >= TRAX_GLOBAL_BASE ? memory_.word_at(address)
+  return address >= TRAX_GLOBAL_BASE ? GlobalMemory::peek(memory_.word_at(address))
                                      : program_.words[index_of_instruction(address)];
 }
 

@@ -38,10 +38,11 @@ HWY_NOINLINE Set access_memory(Tm& tm, Set wanting, unsigned first) {
   std::uint64_t busy_banks = 0;
   std::array<std::uint32_t, 64> words_read;
   Set issued = 0;
-  Set limited = wanting & static_cast<Set>(lanes.storing);
-  if (limited != 0 && tm.l1.has_room_for_store(lanes.now)) limited = 0;
+  const Set storing = wanting & static_cast<Set>(lanes.storing);
+  Set limited = storing != 0 && !tm.l1.has_room_for_store(lanes.now) ? storing : 0;
 
-  for (const unsigned thread : Members<Set>(wanting & ~limited, first)) {
+  for (Members<Set> rest(wanting & ~limited, first); rest != nullptr; ++rest) {
+    const unsigned thread = *rest;
     Access* const access = lanes.accesses[thread];
     const std::uint32_t word = access->word;
     // A store's word has a bit set that no line has.
@@ -49,8 +50,8 @@ HWY_NOINLINE Set access_memory(Tm& tm, Set wanting, unsigned first) {
     const L1Cache::Shortcut shortcut = shortcuts.by_set[line & shortcuts.set_mask];
     const bool is_plain = __builtin_expect_with_probability(shortcut.line == line, true, 0.999);
     if (!is_plain && (word & Access::kStore) != 0 && !tm.l1.has_room_for_store(lanes.now)) {
-      limited |= Set{1} << thread;
-      lanes.storing |= Set{1} << thread;
+      limited |= Set{1} << thread | rest.skip(storing);
+      lanes.storing |= only(thread);
       continue;
     }
 

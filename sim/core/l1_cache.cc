@@ -93,15 +93,17 @@ void L1Cache::remember(const Request& request) {
   shortcut_by_set_[line & shortcuts_.set_mask] = {is_in_one_range ? line | mark : 0, request.range};
 }
 
-void L1Cache::acknowledge_store(Cycle arrival) {
-  acknowledgements_.push_back(arrival);
-  first_acknowledgement_ = std::min(first_acknowledgement_, arrival);
-}
-
 void L1Cache::take_acknowledgements(Cycle now) {
-  room_for_stores_ +=
-      std::erase_if(acknowledgements_, [&](Cycle arrival) { return arrival <= now; });
-  first_acknowledgement_ = acknowledgements_.empty() ? kNever : std::ranges::min(acknowledgements_);
+  std::size_t kept = 0;
+  Cycle first = kNever;
+  for (const Cycle arrival : acknowledgements_) {
+    acknowledgements_[kept] = arrival;
+    kept += arrival > now ? 1 : 0;
+    first = std::min(first, arrival - now - 1);  // which wraps around if it has come
+  }
+  room_for_stores_ += acknowledgements_.size() - kept;
+  acknowledgements_.resize(kept);
+  first_acknowledgement_ = kept == 0 ? kNever : first + now + 1;
 }
 
 bool L1Cache::send(const Request& request) {
@@ -109,7 +111,7 @@ bool L1Cache::send(const Request& request) {
   link_cycle_ = request.cycle;
   if (link_requests_ == requests_per_cycle_) return false;
   ++link_requests_;
-  workspace_.requests.push_back(request);
+  append(workspace_.requests, request);
   return true;
 }
 

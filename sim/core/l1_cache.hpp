@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -62,7 +63,7 @@ class L1Cache {
 
   /// Makes a store visible to this TM before memory has it.
   void see(const Request& store) {
-    own_stores_.push_back(store);
+    append(own_stores_, store);
     note_written(1U << store.range);
   }
 
@@ -74,7 +75,10 @@ class L1Cache {
 
   /// The line that `request` asked for has come. Returns the threads that may be waiting for it.
   ThreadSet fill(const Request& request);
-  void acknowledge_store(Cycle arrival);
+  void acknowledge_store(Cycle arrival) {
+    acknowledgements_.push_back(arrival);
+    first_acknowledgement_ = std::min(first_acknowledgement_, arrival);
+  }
 
  private:
   /// Marks the line of a Shortcut whose range has been stored to. No line or store has this bit.
@@ -115,8 +119,8 @@ class L1Cache {
   std::array<MissIndex, 128> chains_{};
   MissIndex free_misses_ = 0;
 
-  std::uint32_t room_for_stores_;  ///< not counting those that are acknowledged below
-  std::vector<Cycle> acknowledgements_;
+  std::uint32_t room_for_stores_;        ///< not counting those that are acknowledged below
+  std::vector<Cycle> acknowledgements_;  ///< unsorted, since a TM with room never looks
   Cycle first_acknowledgement_ = kNever;
 
   std::uint32_t requests_per_cycle_;

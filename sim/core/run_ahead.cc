@@ -36,6 +36,7 @@ RunAhead::Trace RunAhead::run(Speculation& thread, std::uint32_t instructions) {
     thread.state.pc = address_of_instruction(index_of(at.next));
     stop = at.room > 0 ? execute_next() : Stop::kFull;
   }
+  thread.end_of_accesses = at.access;
   return {{runs_.data(), at.end_of_runs}, *stop};
 }
 

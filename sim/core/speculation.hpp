@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -33,6 +34,7 @@ struct Speculation {
   isa::ThreadState state;
   std::uint8_t* local;  ///< the thread's own copy of the local store
   Overwrite* end_of_overwrites;
+  const Access* end_of_accesses;
 
   isa::ThreadState checkpoint;
   std::array<Access, kAccesses + kRunLength + 2> accesses;
@@ -51,6 +53,14 @@ struct Speculation {
   void begin() {
     checkpoint = state;
     end_of_overwrites = overwrites.data();
+  }
+
+  /// Takes over the other's means to go back, and leaves the state.
+  void copy_history(const Speculation& other) {
+    checkpoint = other.checkpoint;
+    end_of_accesses = std::copy(other.accesses.data(), other.end_of_accesses, accesses.data());
+    end_of_overwrites = std::copy<const Overwrite*>(other.overwrites.data(),
+                                                    other.end_of_overwrites, overwrites.data());
   }
 
   /// Back to where `begin` was called.

@@ -77,7 +77,7 @@ template <class Arithmetic, Op op>
     const std::uint32_t word = a + step->imm;
     if (word >= context->global_words) [[unlikely]]
       return false;
-    const std::uint32_t value = context->global[word];
+    const std::uint32_t value = GlobalMemory::peek(context->global[word]);
     registers[step->rd] = value;
     *access++ = {TRAX_GLOBAL_BASE / 4 + word, value};
   } else if constexpr (kind(op) == Kind::kLoad) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 
@@ -11,7 +12,13 @@ namespace traxlab::sim {
 __extension__ using ThreadSet = unsigned __int128;
 static_assert(TmConfig::kMaxThreads == 8 * sizeof(ThreadSet));
 
-constexpr ThreadSet only(unsigned thread) { return ThreadSet{1} << thread; }
+// A shift this wide takes several times the instructions.
+inline constexpr auto kOnly = [] {
+  std::array<ThreadSet, TmConfig::kMaxThreads> sets{};
+  for (unsigned thread = 0; thread < sets.size(); ++thread) sets[thread] = ThreadSet{1} << thread;
+  return sets;
+}();
+constexpr ThreadSet only(unsigned thread) { return kOnly[thread]; }
 
 template <class Set>
 [[gnu::always_inline]] constexpr unsigned size_of(Set set) {
@@ -45,6 +52,13 @@ class Members {
   [[gnu::always_inline]] bool operator!=(std::nullptr_t) const { return rest_ != 0; }
   [[gnu::always_inline]] unsigned operator*() const { return (first_of(rest_) + start_) % kBits; }
   [[gnu::always_inline]] void operator++() { rest_ &= rest_ - 1; }
+
+  /// Leaves out those of `set` that come after the present member, and returns them.
+  [[gnu::always_inline]] Set skip(Set set) {
+    const Set skipped = Members(set, start_).rest_ & rest_ & (rest_ - 1);
+    rest_ ^= skipped;
+    return Members(skipped, -start_ % kBits).rest_;
+  }
 
  private:
   static constexpr unsigned kBits = 8 * sizeof(Set);

@@ -99,7 +99,6 @@ void Tm::charge(Tally& tally, const Wait& wait, Cycle now) {
 
 void Tm::receive(const Reply& reply) {
   const Request& request = reply.request;
-  if (request.kind == Request::Kind::kStore) return l1.acknowledge_store(reply.arrival);
   if (request.is_for_register()) {
     // The thread is parked until then, so it cannot see the result early.
     const isa::Instruction& in = plan.code.instructions[threads_[request.thread].wait.index];
@@ -110,7 +109,7 @@ void Tm::receive(const Reply& reply) {
   lanes.next_event = std::min(lanes.next_event, reply.arrival);
 }
 
-void Tm::handle_events() {
+[[gnu::flatten]] void Tm::handle_events() {
   Cycle next = kNever;
   while (!inbox_.empty()) {
     const Reply& reply = inbox_.top();

@@ -37,6 +37,10 @@ class Tm {
   // ---- For the chip, between cycles ----
 
   void receive(const Reply& reply);
+  void receive(const Acknowledgement& store) { l1.acknowledge_store(store.arrival); }
+  /// Makes the next trace of a thread that will soon need it, and says whether there was one. This
+  /// changes nothing that the `const` functions below read, and memory may be stored to meanwhile.
+  bool run_one_early();
 
   /// Adds the time that parked threads have waited, up to `now`.
   void add_open_waits(ThreadCycles& thread_cycles, Cycle now) const;
@@ -106,6 +110,7 @@ class Tm {
   struct alignas(64) Thread {
     std::uint32_t trace_budget = Speculation::kInstructions;
     RunAhead::Stop stop = RunAhead::Stop::kFull;
+    EarlyTrace* early = nullptr;
     Wait wait;
     Scoreboard scoreboard;
     RegisterPorts ports;
@@ -153,6 +158,7 @@ class Tm {
   Cycle write_cycle(unsigned thread) const;
   bool load(unsigned thread);
   bool store(unsigned thread);
+  void take_back_early_trace(unsigned thread);
   /// Ends the thread's trace before `position`, and takes the thread back there.
   void truncate(unsigned thread, std::uint32_t position);
   void retract(Tally& tally, unsigned thread, std::uint32_t position) const;
@@ -170,6 +176,7 @@ class Tm {
   ThreadSet timed_ = 0;  ///< parked until a known cycle
   ThreadSet halted_ = 0;
   ThreadSet moved_ = all_;  ///< has finished a trace since `take_arrivals` last gave it
+  ThreadSet may_run_early_ = 0;
   std::pmr::vector<Token> traces_;
   std::pmr::vector<Speculation> speculations_;
   std::pmr::vector<Thread> threads_;

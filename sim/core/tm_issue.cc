@@ -22,7 +22,7 @@ void Tm::miss_icache(ThreadSet threads) {
   }
 }
 
-void Tm::check(ThreadSet threads) {
+[[gnu::flatten]] void Tm::check(ThreadSet threads) {
   for (const unsigned thread : Members(threads)) check_one(thread);
 }
 
@@ -47,7 +47,8 @@ void Tm::check_one(unsigned thread) {
   if (plan.code.ports_are_limited && waits_for_port(thread)) return;
   // Nothing else in this thread can look at the register before the instruction issues.
   own.scoreboard.overwrite(in.rd);
-  if (own.scoreboard.settle(lanes.now) && !will_fault && !plan.code.ports_are_limited) {
+  // What comes by the next cycle can hold up no later instruction.
+  if (own.scoreboard.settle(lanes.now + 1) && !will_fault && !plan.code.ports_are_limited) {
     lanes.check_from[thread] = Lanes::kNowhere;
   }
 }
@@ -88,7 +89,7 @@ ThreadSet Tm::take_pipes(ThreadSet ready, ThreadSet granted, unsigned first) {
   return granted;
 }
 
-bool Tm::access(unsigned thread) {
+[[gnu::flatten]] bool Tm::access(unsigned thread) {
   return (lanes.accesses[thread]->word & Access::kStore) != 0 ? store(thread) : load(thread);
 }
 

@@ -28,9 +28,40 @@ RunAhead::Trace Tm::begin_trace(unsigned thread) {
   Speculation& speculation = speculations_[thread];
   lanes.positions[thread] = trace_begin(thread);
   lanes.accesses[thread] = speculation.accesses.data();
-  const std::uint32_t budget = plan.options.debugger != nullptr ? 1 : own.trace_budget;
+  if (EarlyTrace* const early = std::exchange(own.early, nullptr)) {
+    workspace.early_traces.give_back(*early);
+    return {early->runs, early->stop};
+  }
+  std::uint32_t budget = plan.options.debugger != nullptr ? 1 : own.trace_budget;
+  if (own.stop == RunAhead::Stop::kForChip) budget = std::min(budget, workspace.budget_after_chip);
   own.trace_budget = std::min(own.trace_budget + own.trace_budget / 2, Speculation::kInstructions);
   return workspace.run_ahead.run(speculation, budget);
+}
+
+bool Tm::run_one_early() {
+  constexpr std::uint32_t kSoon = 64;  // instructions
+  for (const unsigned thread : Members(may_run_early_ & lanes.awake & ~lanes.dry)) {
+    if (lanes.trace_ends[thread] - lanes.positions[thread] > kSoon) continue;
+    may_run_early_ &= ~only(thread);
+    Speculation& speculation = speculations_[thread];
+    EarlyTrace& early = workspace.early_traces.take();
+    threads_[thread].early = &early;
+    early.last.copy_history(speculation);
+    lanes.accesses[thread] =
+        &early.last.accesses[lanes.accesses[thread] - &speculation.accesses[0]];
+    const RunAhead::Trace trace = workspace.run_ahead.run(speculation, Speculation::kInstructions);
+    early.runs.assign(trace.runs.begin(), trace.runs.end());
+    early.stop = trace.stop;
+    return true;
+  }
+  return false;
+}
+
+void Tm::take_back_early_trace(unsigned thread) {
+  EarlyTrace& early = *std::exchange(threads_[thread].early, nullptr);
+  speculations_[thread].undo();
+  speculations_[thread].copy_history(early.last);
+  workspace.early_traces.give_back(early);
 }
 
 void Tm::end_trace(unsigned thread, std::uint32_t length, RunAhead::Stop stop, bool is_held) {
@@ -38,6 +69,9 @@ void Tm::end_trace(unsigned thread, std::uint32_t length, RunAhead::Stop stop, b
   own.stop = stop;
   lanes.trace_ends[thread] = trace_begin(thread) + length;
   lanes.dry &= ~only(thread);
+  const bool may_run_early =
+      stop == RunAhead::Stop::kFull && own.trace_budget == Speculation::kInstructions;
+  may_run_early_ = may_run_early ? may_run_early_ | only(thread) : may_run_early_ & ~only(thread);
   const bool is_checked = stop == RunAhead::Stop::kFault || plan.code.ports_are_limited ||
                           !own.scoreboard.settle(lanes.now);
   lanes.check_from[thread] = is_checked ? 0 : Lanes::kNowhere;
@@ -64,6 +98,7 @@ void Tm::retract(Tally& tally, unsigned thread, std::uint32_t position) const {
 void Tm::truncate(unsigned thread, std::uint32_t position) {
   Thread& own = threads_[thread];
   retract(workspace.tally, thread, position);
+  if (own.early != nullptr) take_back_early_trace(thread);
   workspace.run_ahead.rewind(speculations_[thread], position - trace_begin(thread));
   lanes.trace_ends[thread] = position;
   own.stop = RunAhead::Stop::kFull;

@@ -7,6 +7,7 @@
 
 #include "sim/chip/launch.hpp"
 #include "sim/core/address_space.hpp"
+#include "sim/core/early_traces.hpp"
 #include "sim/core/priorities.hpp"
 #include "sim/core/run_ahead.hpp"
 #include "sim/core/tally.hpp"
@@ -59,6 +60,9 @@ struct Workspace {
 
   alignas(64) Tally tally;
   RunAhead run_ahead;
+  EarlyTraces early_traces;
+  /// The length of a trace that cannot be made early, since it waited for the chip.
+  std::uint32_t budget_after_chip = Speculation::kInstructions;
   Observations& observations;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <limits>
 
 #include "isa/target/trax_layout.h"
 #include "support/error.hpp"
@@ -25,25 +26,20 @@ GlobalMemory::GlobalMemory(const isa::MemoryImage& image, std::uint64_t ceiling_
     : size_(size_in_words(image, ceiling_bytes)), pages_(4 * size_, 4 * image.words.size()) {
   assert(image.ranges.size() <= isa::MemoryImage::kMaxRanges);
   std::ranges::copy(image.words, words().begin());
+  last_words_.fill(std::numeric_limits<std::int32_t>::max());
+  const auto begin_range = [&](const std::string& name, std::uint32_t first_word) {
+    last_words_[range_names_.size() - 1] =
+        static_cast<std::int32_t>(TRAX_GLOBAL_BASE / 4 + first_word - 1);
+    range_names_.push_back(name);
+  };
   for (const isa::MemoryImage::Range& range : image.ranges) {
-    if (range.first_word >= size_) break;
-    range_names_.push_back(range.name);
-    range_addresses_.push_back(TRAX_GLOBAL_BASE + 4 * range.first_word);
+    if (range.first_word < size_) begin_range(range.name, range.first_word);
   }
-  if (range_addresses_.empty()) {
-    range_names_.emplace_back("memory");
-    range_addresses_.push_back(TRAX_GLOBAL_BASE);
-  }
+  if (range_names_.size() == 1) begin_range("memory", 0);
 }
 
 std::uint32_t& GlobalMemory::word_at(std::uint32_t address) const {
   return words()[(address - TRAX_GLOBAL_BASE) / 4];
-}
-
-std::uint8_t GlobalMemory::range_of(std::uint32_t address) const {
-  std::uint8_t range = 0;
-  for (const std::uint32_t first : range_addresses_) range += first <= address ? 1 : 0;
-  return range;
 }
 
 }  // namespace traxlab::sim

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -25,15 +27,32 @@ class GlobalMemory {
   /// The word that holds the byte at `address`.
   std::uint32_t& word_at(std::uint32_t address) const;
 
-  std::uint8_t range_of(std::uint32_t address) const;
+  std::uint8_t range_of(std::uint32_t address) const {
+    std::uint32_t range = 0;
+    // Signed, and not unrolled, so that any processor does it with vectors.
+#pragma GCC unroll 1
+    for (const std::int32_t last : last_words_)
+      range += last < static_cast<std::int32_t>(address / 4) ? 1 : 0;
+    return range;
+  }
   /// Whether all of the bytes lie in that range.
   bool range_holds(std::uint8_t range, std::uint32_t address, std::uint32_t bytes) const {
-    return (range == 0 || range_addresses_[range - 1] <= address) &&
-           (range == range_addresses_.size() || address + bytes - 1 < range_addresses_[range]);
+    return (range == 0 || last_words_[range - 1] < static_cast<std::int32_t>(address / 4)) &&
+           static_cast<std::int32_t>((address + bytes - 1) / 4) <= last_words_[range];
   }
   const std::vector<std::string>& range_names() const { return range_names_; }
 
-  void commit(const Request& store) { apply(store, word_at(store.address)); }
+  /// Threads may be running ahead meanwhile, so they `peek`. What they saw is checked later.
+  void commit(const Request& store) {
+    std::uint32_t& place = word_at(store.address);
+    __builtin_prefetch(&place + 256, 1);  // pictures are mostly written in order
+    std::uint32_t word = store.bytes == 4 ? 0 : place;
+    apply(store, word);
+    std::atomic_ref(place).store(word, std::memory_order_relaxed);
+  }
+  [[gnu::always_inline]] static std::uint32_t peek(const std::uint32_t& word) {
+    return __atomic_load_n(&word, __ATOMIC_RELAXED);  // atomic_ref takes nothing const
+  }
 
   /// Puts a store's bytes into the word that it addresses.
   static void apply(const Request& store, std::uint32_t& word) {
@@ -46,7 +65,7 @@ class GlobalMemory {
   std::size_t size_;
   ZeroedPages pages_;
   std::vector<std::string> range_names_ = {"program"};
-  std::vector<std::uint32_t> range_addresses_;
+  std::array<std::int32_t, kMaxRanges> last_words_{};  ///< of each range, as its address over 4
 };
 
 }  // namespace traxlab::sim

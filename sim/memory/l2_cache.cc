@@ -5,24 +5,25 @@
 
 namespace traxlab::sim {
 
-L2Cache::L2Cache(const Machine& machine, CacheTags& tags, L2Counts& counts,
-                 std::vector<Reply>& replies)
-    : machine_(machine),
-      config_(machine.l2),
+L2Cache::L2Cache(const Machine& machine, CacheTags& tags, L2Counts& counts, Answers& answers)
+    : config_(machine.l2),
+      way_in_(machine.l1_latency() + machine.link_latency),
+      latency_(machine.l2_latency()),
+      way_out_(machine.link_latency),
       epoch_(machine.epoch()),
       line_shift_(std::countr_zero(machine.line_bytes)),
       tags_(tags),
       counts_(counts),
-      replies_(replies),
+      answers_(answers),
       bank_free_(config_.banks),
       write_buffer_(config_.enabled ? config_.write_buffer_lines : 0),
       read_buckets_(std::bit_ceil(machine.tms_per_l2 * 32), kNone),
       dram_link_(config_.bytes_per_cycle),
-      free_places_(config_.misses_in_flight) {}
+      unused_places_(config_.misses_in_flight) {}
 
-void L2Cache::accept(const Request& request) {
-  const Cycle arrival = request.cycle + machine_.l1_latency() + machine_.link_latency;
-  retire(arrival + machine_.l2_latency());
+[[gnu::flatten]] void L2Cache::accept(const Request& request) {
+  const Cycle arrival = request.cycle + way_in_;
+  retire(arrival + latency_);
 
   const std::uint32_t line = request.address >> line_shift_;
   Cycle& bank_free = bank_free_[line & (config_.banks - 1)];
@@ -30,21 +31,20 @@ void L2Cache::accept(const Request& request) {
   bank_free = start + 1;
   counts_.total.bank_conflicts += start - arrival;
 
-  const Waiter waiter{start + machine_.l2_latency(), request};
   if (request.kind == Request::Kind::kStore) {
-    store(waiter, line);
+    store(request, line, start + latency_);
   } else {
-    load(waiter, line);
+    load(request, line, start + latency_);
   }
 }
 
-void L2Cache::load(const Waiter& waiter, std::uint32_t line) {
-  RangeStatistics& range = counts_.ranges[waiter.request.range];
+void L2Cache::load(const Request& request, std::uint32_t line, Cycle looked_up) {
+  RangeStatistics& range = counts_.ranges[request.range];
   ++counts_.total.loads;
   ++range.l2_loads;
   if (tags_.use(line)) {
     ++counts_.total.hits;
-    return reply(waiter);
+    return reply(request, looked_up);
   }
   ++counts_.total.misses;
   ++range.l2_misses;
@@ -54,23 +54,23 @@ void L2Cache::load(const Waiter& waiter, std::uint32_t line) {
     ++counts_.total.merged;
   } else {
     ++range.dram_reads;
-    id = begin_transfer(line, false, waiter.earliest);
+    id = begin_transfer(line, false, looked_up);
     if (config_.enabled) find_read(line) = id;
   }
   Transfer& transfer = transfers_[id];
-  if (transfer.completed != kNever) return reply(waiter, transfer.completed);
-  transfer.waiters.push_back(waiter);
+  if (transfer.completed != kNever) return reply(request, std::max(looked_up, transfer.completed));
+  transfer.waiters.push_back({looked_up, request});
 }
 
-void L2Cache::store(const Waiter& waiter, std::uint32_t line) {
+void L2Cache::store(const Request& request, std::uint32_t line, Cycle looked_up) {
   ++counts_.total.stores;
   std::uint32_t leaving = line;
   if (!write_buffer_.empty()) {
     leaving = std::exchange(write_buffer_[line & (write_buffer_.size() - 1)], line);
-    if (leaving == 0 || leaving == line) return reply(waiter);
+    if (leaving == 0 || leaving == line) return reply(request, looked_up);
   }
   // The store stays in flight until the DRAM has taken the line, so a slow DRAM slows the TMs.
-  transfers_[begin_transfer(leaving, true, waiter.earliest)].waiters.push_back(waiter);
+  transfers_[begin_transfer(leaving, true, looked_up)].waiters.push_back({looked_up, request});
 }
 
 std::uint32_t L2Cache::begin_transfer(std::uint32_t line, bool write, Cycle cycle) {
@@ -99,40 +99,54 @@ std::uint32_t& L2Cache::find_read(std::uint32_t line) {
 }
 
 void L2Cache::send(Cycle horizon, std::vector<DramRequest>& sent) {
-  while (!unsent_.empty() && !free_places_.empty()) {
+  const std::uint32_t line_bytes = 1U << line_shift_;
+  for (; !unsent_.empty(); unsent_.pop_front()) {
     const Transfer& transfer = transfers_[unsent_.front()];
-    const Cycle ready = std::max({transfer.queued, last_sent_, free_places_.top()});
-    if (dram_link_.finish(ready, machine_.line_bytes) >= horizon) return;
-    const Cycle cycle = dram_link_.pass(ready, machine_.line_bytes);
+    Cycle ready = std::max(transfer.queued, last_sent_);
+    if (unused_places_ == 0) {
+      const auto* const done = completed_.next(CompletedTransfers::kReusePlace);
+      if (done == nullptr) return;
+      ready = std::max(ready, done->cycle + epoch_);
+    }
+    if (dram_link_.finish(ready, line_bytes) >= horizon) return;
+    const Cycle cycle = dram_link_.pass(ready, line_bytes);
     counts_.total.limit_stalls += cycle - transfer.queued;
     sent.push_back({cycle, transfer.line << line_shift_, unsent_.front(), transfer.write});
     last_sent_ = ready;
-    free_places_.pop();
-    unsent_.pop_front();
+    if (unused_places_ == 0) {
+      completed_.pass(CompletedTransfers::kReusePlace);
+    } else {
+      --unused_places_;
+    }
   }
 }
 
 void L2Cache::complete(std::uint32_t id, Cycle cycle) {
   Transfer& transfer = transfers_[id];
   transfer.completed = cycle;
-  for (const Waiter& waiter : transfer.waiters) reply(waiter, cycle);
-  transfer.waiters.clear();
   --incomplete_;
-  free_places_.push(cycle + epoch_);
-  if (config_.enabled && !transfer.write) {
-    arriving_.push({cycle + epoch_, transfer.line});
-  } else {
-    spare_transfers_.push_back(id);
+  const bool fills = config_.enabled && !transfer.write;
+  completed_.add({cycle, fills ? transfer.line : 0, id});
+}
+
+[[gnu::flatten]] void L2Cache::answer(Cycle horizon) {
+  while (const auto* const done = completed_.take_before(horizon, CompletedTransfers::kAnswer)) {
+    std::vector<Waiter>& waiters = transfers_[done->id].waiters;
+    for (const Waiter& waiter : waiters)
+      reply(waiter.request, std::max(waiter.earliest, done->cycle));
+    waiters.clear();
+    if (done->line == 0) spare_transfers_.push_back(done->id);
   }
 }
 
 void L2Cache::retire(Cycle cycle) {
-  for (; !arriving_.empty() && arriving_.top().first <= cycle; arriving_.pop()) {
-    const std::uint32_t line = arriving_.top().second;
-    tags_.fill(line);
-    std::uint32_t& link = find_read(line);
-    spare_transfers_.push_back(link);
-    link = transfers_[link].next_in_bucket;
+  if (cycle < epoch_) return;
+  const Cycle end = cycle - epoch_ + 1;
+  while (const auto* const done = completed_.take_before(end, CompletedTransfers::kFill)) {
+    if (done->line == 0) continue;
+    tags_.fill(done->line);
+    spare_transfers_.push_back(done->id);
+    find_read(done->line) = transfers_[done->id].next_in_bucket;
   }
 }
 
@@ -142,9 +156,12 @@ void L2Cache::flush(Cycle cycle) {
   }
 }
 
-void L2Cache::reply(const Waiter& waiter, Cycle data_ready) {
-  replies_.push_back(
-      {std::max(waiter.earliest, data_ready) + machine_.link_latency, waiter.request});
+void L2Cache::reply(const Request& request, Cycle ready) {
+  if (request.kind == Request::Kind::kStore) {
+    answers_.acknowledgements.push_back({ready + way_out_, request.tm});
+  } else {
+    answers_.replies.push_back({ready + way_out_, request});
+  }
 }
 
 }  // namespace traxlab::sim

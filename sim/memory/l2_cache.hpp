@@ -7,10 +7,10 @@
 
 #include "sim/config/machine.hpp"
 #include "sim/memory/cache_tags.hpp"
+#include "sim/memory/completed_transfers.hpp"
 #include "sim/memory/global_memory.hpp"
 #include "sim/memory/link.hpp"
 #include "sim/memory/messages.hpp"
-#include "sim/memory/time_queue.hpp"
 #include "sim/observe/statistics.hpp"
 
 namespace traxlab::sim {
@@ -37,7 +37,7 @@ struct L2Counts {
 /// on a reply that the DRAM may not yet have given.
 class L2Cache {
  public:
-  L2Cache(const Machine& machine, CacheTags& tags, L2Counts& counts, std::vector<Reply>& replies);
+  L2Cache(const Machine& machine, CacheTags& tags, L2Counts& counts, Answers& answers);
 
   /// Requests come in the order they were sent.
   void accept(const Request& request);
@@ -47,6 +47,8 @@ class L2Cache {
   void send(Cycle horizon, std::vector<DramRequest>& sent);
 
   void complete(std::uint32_t id, Cycle cycle);
+  /// Answers what waited for the DRAM's completions before `horizon`, which must all be reported.
+  void answer(Cycle horizon);
 
   /// Empties the write buffer.
   void flush(Cycle cycle);
@@ -71,20 +73,22 @@ class L2Cache {
     std::vector<Waiter> waiters;
   };
 
-  void load(const Waiter& waiter, std::uint32_t line);
-  void store(const Waiter& waiter, std::uint32_t line);
+  void load(const Request& request, std::uint32_t line, Cycle looked_up);
+  void store(const Request& request, std::uint32_t line, Cycle looked_up);
   std::uint32_t begin_transfer(std::uint32_t line, bool write, Cycle cycle);
   /// The link that leads to the read of `line`, or the kNone that ends its bucket.
   std::uint32_t& find_read(std::uint32_t line);
-  void reply(const Waiter& waiter, Cycle data_ready = 0);
+  void reply(const Request& request, Cycle ready);
 
-  const Machine& machine_;
-  const L2Config& config_;
+  const L2Config config_;
+  const Cycle way_in_;  ///< from a TM's sending a request to its arrival
+  const Cycle latency_;
+  const Cycle way_out_;
   const Cycle epoch_;
   const unsigned line_shift_;
   CacheTags& tags_;
   L2Counts& counts_;
-  std::vector<Reply>& replies_;
+  Answers& answers_;
 
   std::vector<Cycle> bank_free_;
   std::vector<std::uint32_t> write_buffer_;
@@ -92,14 +96,12 @@ class L2Cache {
   std::vector<std::uint32_t> spare_transfers_;
   std::vector<std::uint32_t> read_buckets_;
   std::size_t incomplete_ = 0;
-  /// Completed reads, by (cycle, line).
-  TimeQueue<std::pair<Cycle, std::uint32_t>> arriving_;
+  CompletedTransfers completed_;
 
   std::deque<std::uint32_t> unsent_;
   Link dram_link_;
   Cycle last_sent_ = 0;
-  /// When each place for a miss in flight is free again, for those whose miss is complete.
-  TimeQueue<Cycle> free_places_;
+  std::uint32_t unused_places_;  ///< for misses in flight
 };
 
 }  // namespace traxlab::sim

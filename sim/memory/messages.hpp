@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <tuple>
+#include <vector>
 
 #include "sim/cycle.hpp"
 
@@ -35,10 +36,36 @@ struct Request {
   auto origin() const { return std::tuple(cycle, tm, thread); }
 };
 
-/// Every request gets one. That of a global register has the result in place of the value.
+/// For a request that has just been made. `push_back` would put it together in memory and copy it,
+/// and the host stalls when it reads at once what it has written in pieces.
+inline void append(std::vector<Request>& requests, const Request& request) {
+  Request& added = requests.emplace_back();
+  added = {request.cycle,  request.address, request.value, request.tm,
+           request.thread, request.kind,    request.bytes, request.range};
+}
+
+/// Every request but a store gets one. That of a global register has the result in place of the
+/// value.
 struct Reply {
   Cycle arrival = 0;
   Request request;
+};
+
+/// What a store gets. These are many, and small so that few cache lines pass between host threads.
+struct Acknowledgement {
+  Cycle arrival : 48;
+  std::uint64_t tm : 16;
+};
+
+/// On their way to the TMs, in no order.
+struct Answers {
+  std::vector<Reply> replies;
+  std::vector<Acknowledgement> acknowledgements;
+
+  void clear() {
+    replies.clear();
+    acknowledgements.clear();
+  }
 };
 
 }  // namespace traxlab::sim

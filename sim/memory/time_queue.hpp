@@ -6,24 +6,25 @@
 
 namespace traxlab::sim {
 
-/// A priority queue, least first, for things that come nearly in order of time. Each goes in from
-/// the back, so it costs a step for each one that it overtakes: far less than a heap would.
+/// Keeps `items` sorted from `first` on. It costs a step for each item that is overtaken: for
+/// things that come nearly in order, far less than a heap would.
+template <class T, class Less = std::less<>>
+void insert_from_back(std::vector<T>& items, std::size_t first, const T& item, Less less = {}) {
+  items.emplace_back();
+  T* const begin = items.data() + first;
+  T* place = &items.back();
+  for (; place != begin && less(item, place[-1]); --place) *place = place[-1];
+  *place = item;
+}
+
+/// A priority queue, least first, for things that come nearly in order of time.
 template <class T, class Less = std::less<>>
 class TimeQueue {
  public:
-  explicit TimeQueue(std::size_t zeros = 0) : items_(zeros) {}
-
   bool empty() const { return first_ == items_.size(); }
   const T& top() const { return items_[first_]; }
 
-  void push(const T& item) {
-    std::size_t place = items_.size();
-    items_.push_back(item);
-    for (; place > first_ && Less()(item, items_[place - 1]); --place) {
-      items_[place] = items_[place - 1];
-    }
-    items_[place] = item;
-  }
+  void push(const T& item) { insert_from_back(items_, first_, item, Less()); }
 
   void pop() {
     constexpr std::size_t kWorthMoving = 16;

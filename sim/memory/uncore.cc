@@ -11,10 +11,10 @@ Storage::Storage(const Machine& machine, const isa::MemoryImage& image)
 
 Uncore::Uncore(const Machine& machine, Storage& storage)
     : lead_(machine.l1_latency() + machine.link_latency + machine.l2_latency()),
-      registers_(machine, replies_) {
+      registers_(machine, answers_.replies) {
   l2s_.reserve(machine.l2s);
   for (CacheTags& tags : storage.l2s) {
-    L2Cache& l2 = l2s_.emplace_back(machine, tags, l2_counts_, replies_);
+    L2Cache& l2 = l2s_.emplace_back(machine, tags, l2_counts_, answers_);
     l2_of_tm_.insert(l2_of_tm_.end(), machine.tms_per_l2, &l2);
   }
 }
@@ -42,6 +42,12 @@ void Uncore::complete(std::uint32_t id, Cycle cycle) {
   last_completion_ = std::max(last_completion_, cycle);
   const std::uint32_t count = l2s_.size();
   l2s_[id % count].complete(id / count, cycle);
+}
+
+void Uncore::take_answers(Cycle cycle, Answers& taken) {
+  for (L2Cache& l2 : l2s_) l2.answer(horizon(cycle));
+  std::swap(taken, answers_);
+  answers_.clear();
 }
 
 void Uncore::flush(Cycle cycle) {

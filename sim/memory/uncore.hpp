@@ -20,8 +20,8 @@ struct Storage {
 
 /// Everything between the TMs' links and the DRAM, for one launch. Its caller takes turns:
 /// `accept` what the TMs sent before some cycle; `send` on to the DRAM; `complete` all that the
-/// DRAM finishes before `horizon` of that cycle. Then `replies` holds all that reaches a TM within
-/// an epoch of the cycle. How long a turn is, up to an epoch, changes nothing.
+/// DRAM finishes before `horizon` of that cycle. Then `take_answers` gives all that reaches a TM
+/// within an epoch of the cycle. How long a turn is, up to an epoch, changes nothing.
 class Uncore {
  public:
   Uncore(const Machine& machine, Storage& storage);
@@ -41,8 +41,8 @@ class Uncore {
   std::span<const DramRequest> send(Cycle cycle);
   void complete(std::uint32_t id, Cycle cycle);
 
-  /// For the caller to take away.
-  std::vector<Reply>& replies() { return replies_; }
+  /// Gives `taken` what is new since the last call, and keeps its room for the next.
+  void take_answers(Cycle cycle, Answers& taken);
 
   /// At the end of a launch: `flush`, go on taking turns until `is_idle`, and `retire`.
   void flush(Cycle cycle);
@@ -58,7 +58,7 @@ class Uncore {
  private:
   Cycle lead_;
   Cycle last_completion_ = 0;
-  std::vector<Reply> replies_;
+  Answers answers_;
   L2Counts l2_counts_;
   DramStatistics dram_counts_;
   GlobalRegisters registers_;

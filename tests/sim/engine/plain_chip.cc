@@ -42,8 +42,11 @@ PlainRecord run_plainly(const Machine& machine, const isa::Program& program, Sto
   };
   Cycle now = 0;
   while (now < max_cycles && record.halted < machine.threads()) {
-    for (const Reply& reply : std::exchange(uncore.replies(), {}))
-      tms[reply.request.tm].receive(reply);
+    Answers answers;
+    uncore.take_answers(now, answers);
+    for (const Reply& reply : answers.replies) tms[reply.request.tm].receive(reply);
+    for (const Acknowledgement& each : answers.acknowledgements)
+      tms[each.tm].receive({each.arrival, {.kind = Request::Kind::kStore}});
     for (PlainTm& tm : tms) tm.run_cycle(now);
     for (const Request& request : std::exchange(record.requests, {})) {
       uncore.accept(request);
