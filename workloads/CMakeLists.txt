@@ -1,4 +1,5 @@
 add_subdirectory(scene)
 add_subdirectory(shading)
+add_subdirectory(tracer)
 
 install(DIRECTORY programs examples starter DESTINATION ${CMAKE_INSTALL_DATADIR}/traxlab/workloads)
