@@ -7,6 +7,7 @@
 #include "sim/chip/simulation.hpp"
 #include "tests/sim/engine/plain_chip.hpp"
 #include "tests/sim/engine/random_launch.hpp"
+#include "tests/support/assembly.hpp"
 
 namespace traxlab::test {
 namespace {
@@ -126,6 +127,34 @@ TEST(Agreement, HostThreadsChangeNothing) {
                 alone.result.observations.work_item_cycles);
     }
   });
+}
+
+// A host thread that waits makes the threads' next traces. Random programs guess wrong too often
+// for that; here a guess fails now and then, when a later trace has already written to the stack.
+TEST(Agreement, TracesMadeEarlyAreTakenBack) {
+  using enum isa::Op;
+  constexpr Register kId = x(10), kLeft = x(11), kSum = x(12), kShared = x(13), kAt = x(14);
+  Assembly code;
+  code.op(kTraxId, kId).imm(kSlli, kLeft, kId, 5).imm(kAddi, kLeft, kLeft, 50);
+  const Assembly::Label loop = code.here();
+  code.imm(kAndi, kAt, kLeft, 63).imm(kSlli, kAt, kAt, 2).op(kSub, kAt, isa::kStackPointer, kAt);
+  code.imm(kTraxLw, kShared, kZero, 100).op(kAdd, kSum, kSum, kShared).imm(kLw, kShared, kAt, -4);
+  code.op(kAdd, kSum, kSum, kShared).store(kSw, kSum, kAt, -4).nops(20);
+  code.imm(kAddi, kLeft, kLeft, -1).jump(kBne, loop, kLeft);
+  code.store(kTraxSw, kSum, kZero, 100).store(kTraxSw, kSum, kId, 200).halt();
+
+  RandomLaunch launch(1);
+  launch.program = code.program();
+  launch.machine = {};
+  launch.machine.tms_per_l2 = 8;
+  launch.machine.tm.threads = 8;
+  launch.max_cycles = kNever;
+  LaunchOptions options;
+  options.jobs = 1;
+  const Outcome alone = run(launch, options);
+  ASSERT_EQ(alone.result.ending, Ending::kFinished);
+  options.jobs = 2;
+  expect_same(run(launch, options), alone);
 }
 
 TEST(Agreement, AWarmUpSplitsTheCountsWhereALimitWould) {
