@@ -17,7 +17,7 @@ L2Cache::L2Cache(const Machine& machine, CacheTags& tags, L2Counts& counts, Answ
       answers_(answers),
       bank_free_(config_.banks),
       write_buffer_(config_.enabled ? config_.write_buffer_lines : 0),
-      read_buckets_(std::bit_ceil(machine.tms_per_l2 * 32), kNone),
+      read_buckets_(std::bit_ceil(std::max(machine.tms_per_l2 * 64, 1024U)), kNone),
       dram_link_(config_.bytes_per_cycle),
       unused_places_(config_.misses_in_flight) {}
 
