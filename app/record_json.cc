@@ -208,6 +208,18 @@ void lay_out(JsonFields fields, ProfileFunction& function) {
   lay_out(fields.group("total"), function.total);
 }
 
+void lay_out(JsonFields fields, ProfilePart& part) {
+  fields.stored("name", part.name);
+  fields.stored("kind", part.kind);
+  fields.stored("place", part.place);
+  fields.stored("within", part.within);
+  OptionValue inputs = part.inputs;
+  fields.stored("inputs", inputs);
+  if (const auto* names = std::get_if<std::vector<std::string>>(&inputs)) part.inputs = *names;
+  lay_out(fields, part.self);
+  lay_out(fields.group("total"), part.total);
+}
+
 void lay_out(JsonFields fields, Advice& advice) {
   fields.stored("change", advice.change);
   fields.stored("was", advice.was);
@@ -271,6 +283,9 @@ void lay_out(JsonFields fields, Record& record) {
   if (ProfileRecord* profile = present(fields, "profile", record.profile)) {
     lay_out_list(fields.group("profile"), "lines", profile->lines);
     lay_out_list(fields.group("profile"), "functions", profile->functions);
+    if (fields.group("profile").has("parts", !profile->parts.empty())) {
+      lay_out_list(fields.group("profile"), "parts", profile->parts);
+    }
   }
   if (fields.has("advice", !record.advice.empty())) lay_out_list(fields, "advice", record.advice);
   fields.group("host").stored("seconds", record.host.seconds);

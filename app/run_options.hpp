@@ -11,6 +11,7 @@
 
 #include "app/command_line.hpp"
 #include "app/inspect/inspect_options.hpp"
+#include "app/profile/profile_record.hpp"
 #include "compiler/toolchain/compile.hpp"
 #include "sim/config/machine_draft.hpp"
 #include "sim/memory/dram/dram_trace.hpp"
@@ -30,6 +31,7 @@ struct GeneratedInputs {
   std::map<std::string, std::string> arrays;                ///< as --data would, by name
   std::map<std::string, std::vector<std::string>> options;  ///< for the record
   std::vector<std::filesystem::path> files;                 ///< that these were made from
+  std::vector<ProfilePart> parts;  ///< what is known of those that the code is marked with
 };
 
 struct WorkloadOptions {

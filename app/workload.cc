@@ -272,6 +272,7 @@ Workload prepare_workload(const WorkloadOptions& options, const std::optional<sc
   }
   toolchain::ProgramInputs inputs(executable, options.params, options.data);
   if (options.generated) {
+    workload.parts = options.generated->parts;
     for (const auto& [name, bytes] : options.generated->arrays) inputs.add_array(name, bytes);
   }
   WorkloadOptions with_inputs = options;

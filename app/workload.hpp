@@ -51,6 +51,7 @@ struct Workload {
   std::uint32_t most_free_words = 0;
   scene::FrameBuffer frame;
   RecordInputs inputs;
+  std::vector<ProfilePart> parts;  ///< as in GeneratedInputs
 };
 
 /// Workloads that differ only in -D, --param or the picture's size can share one `scene`.

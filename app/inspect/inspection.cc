@@ -92,6 +92,7 @@ Inspection::Inspection(const InspectOptions& options, const Workload& workload,
   }
   profile_ = attribute_to_source(outcome.observations.profile, outcome.record.whole.statistics,
                                  workload.program, workload.compiled);
+  if (!profile_->parts.empty()) profile_->parts = charge_parts(workload.parts, profile_->parts);
 }
 
 WaitsGoTo Inspection::waits() const {

@@ -55,10 +55,26 @@ struct ProfileFunction {
   Charge total;
 };
 
-/// The `self` of the lines, and that of the functions, each sum to the run's thread-cycles.
+/// What generated code is marked as belonging to: a graph's node, or a material's layer.
+struct ProfilePart {
+  /// Has the cycles of the code that is in no part.
+  static constexpr const char* kRest = "(program)";
+
+  std::string name;
+  std::string kind = {};                 ///< such as a node's type; may be empty, like all below
+  std::string place = {};                ///< "wood.yaml:12"
+  std::string within = {};               ///< an earlier part, whose `total` includes this one's
+  std::vector<std::string> inputs = {};  ///< the parts that it reads
+  Charge self = {};
+  Charge total = {};  ///< with the parts that it calls or holds
+};
+
+/// The `self` of the lines, that of the functions, and that of the parts if there are any, each sum
+/// to the run's thread-cycles.
 struct ProfileRecord {
   std::vector<ProfileLine> lines;  ///< by file, then line
   std::vector<ProfileFunction> functions;
+  std::vector<ProfilePart> parts;
 };
 
 }  // namespace traxlab::app

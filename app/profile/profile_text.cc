@@ -213,14 +213,37 @@ class ProfileTables {
 
 }  // namespace
 
+std::string parts_text(const std::vector<ProfilePart>& parts, const ProfileView& view) {
+  constexpr std::size_t kUsualRows = 20;
+  const auto self = [&](const ProfilePart& part) { return part.self.cycles(view.waits); };
+  const auto total = [&](const ProfilePart& part) { return part.total.cycles(view.waits); };
+  std::uint64_t all = 0;
+  for (const ProfilePart& part : parts) all += self(part);
+  const auto of_all = [&](std::uint64_t count) {
+    return count == 0 ? "" : percent(share(count, all));
+  };
+  TextTable table("lrrrrll", {"Parts", "thread-cycles", "self", "total", "issuing", "", ""});
+  std::uint64_t rest = all;
+  for (const std::size_t i : dearest(parts, view.verbose ? SIZE_MAX : kUsualRows, total)) {
+    const ProfilePart& part = parts[i];
+    table.add({shortened(part.name, kNameWidth), with_commas(self(part)), of_all(self(part)),
+               of_all(total(part)), of_all(part.self.activities[Activity::kIssued]), part.kind,
+               part.place});
+    rest -= self(part);
+  }
+  if (rest > 0) table.add({"other parts", with_commas(rest), of_all(rest)});
+  return table.empty() ? "" : "\n" + table.text(view.style);
+}
+
 std::string profile_text(const SourceProfile& profile, const ProfileView& view) {
   const ProfileTables tables(profile, view);
   return fmt::format(
       "\nProfile of the whole run's {} thread-cycles. Data dependence goes to the line "
-      "{}.\n{}{}{}{}",
+      "{}.\n{}{}{}{}{}",
       with_commas(profile.thread_cycles()),
-      view.waits == WaitsGoTo::kWaiting ? "that waits" : "waited for", tables.lines(),
-      tables.awaited(), tables.functions(), tables.call_tree());
+      view.waits == WaitsGoTo::kWaiting ? "that waits" : "waited for",
+      parts_text(profile.parts, view), tables.lines(), tables.awaited(), tables.functions(),
+      tables.call_tree());
 }
 
 std::string annotated_source(const SourceProfile& profile, const ProfileView& view) {

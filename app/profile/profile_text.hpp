@@ -23,4 +23,7 @@ std::string annotated_source(const SourceProfile& profile, const ProfileView& vi
 /// The instructions that ran, under their functions and source lines.
 std::string annotated_disassembly(const SourceProfile& profile, const ProfileView& view);
 
+/// The table of the dearest parts alone; empty if there are none.
+std::string parts_text(const std::vector<ProfilePart>& parts, const ProfileView& view);
+
 }  // namespace traxlab::app

@@ -55,12 +55,14 @@ class Attributor {
   Attributor(const isa::Program& program, const std::filesystem::path& executable)
       : program_(program), debug_info_(executable) {
     out_.calls.emplace_back();
+    out_.parts.push_back({ProfilePart::kRest});
   }
 
   SourceProfile build(const sim::Profile& profile, const sim::Statistics& statistics) && {
     add_samples(profile);
     charge_instructions(statistics);
     charge_callers();
+    if (out_.parts.size() == 1) out_.parts.clear();
     return std::move(out_);
   }
 
@@ -74,6 +76,7 @@ class Attributor {
     std::uint32_t call = 0;
     std::uint32_t line = kNoLine;
     std::uint32_t user_line = kNoLine;
+    std::vector<std::uint32_t> parts = {};  ///< that the chain is in, the innermost last
   };
 
   Frame intern_frame(const isa::SourceFrame& frame) {
@@ -101,6 +104,10 @@ class Attributor {
     if (!is_new) return entry->second;
     const std::vector<isa::SourceFrame> frames = debug_info_.frames_at(address);
     for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
+      if (!frame->part.empty()) {
+        parts_at_[address].push_back(intern(parts_, frame->part, out_.parts,
+                                            [&] { return ProfilePart{printable(frame->part)}; }));
+      }
       if (frame->in_user_code || entry->second.empty()) {
         entry->second.push_back(intern_frame(*frame));
       }
@@ -114,12 +121,22 @@ class Attributor {
           return SourceProfile::Call{from.call, frame.function, from.call == 0 ? 0 : from.line};
         });
     const bool is_users = out_.files[out_.lines[frame.line].file].in_user_code;
-    return {call, frame.line, is_users ? frame.line : from.user_line};
+    return {call, frame.line, is_users ? frame.line : from.user_line, from.parts};
   }
 
   Position enter(Position position, std::uint32_t address) {
     for (const Frame& frame : frames_at(address)) position = enter(position, frame);
+    for (const std::uint32_t part : parts_at_[address]) {
+      std::erase(position.parts, part);
+      position.parts.push_back(part);
+    }
     return position;
+  }
+
+  void charge_parts_at(const Position& at, const Charge& charge) {
+    out_.parts[at.parts.empty() ? 0 : at.parts.back()].self += charge;
+    if (at.parts.empty()) out_.parts.front().total += charge;
+    for (const std::uint32_t part : at.parts) out_.parts[part].total += charge;
   }
 
   void add_samples(const sim::Profile& profile) {
@@ -136,6 +153,7 @@ class Attributor {
                               at.line,
                               at.user_line != kNoLine ? at.user_line : at.line,
                               {entry.thread_cycles, entry.waited_for}});
+      charge_parts_at(at, out_.samples.back().charge);
       if (is_counted[entry.context]) continue;
       is_counted[entry.context] = true;
       out_.calls[enter(caller, frames_at(entry.address).front()).call].count +=
@@ -226,6 +244,8 @@ class Attributor {
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> lines_;
   std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>, std::uint32_t> calls_;
   std::unordered_map<std::uint32_t, std::vector<Frame>> frames_;
+  std::map<std::string, std::uint32_t> parts_;
+  std::unordered_map<std::uint32_t, std::vector<std::uint32_t>> parts_at_;  // outermost first
 };
 
 }  // namespace
@@ -244,6 +264,7 @@ ProfileRecord SourceProfile::record() const {
   for (const Function& function : functions) kept.functions.push_back(function.record);
   std::ranges::stable_sort(kept.functions, std::greater(),
                            [](const ProfileFunction& function) { return function.self.cycles(); });
+  kept.parts = parts;
   return kept;
 }
 
@@ -259,6 +280,23 @@ SourceProfile attribute_to_source(const sim::Profile& profile, const sim::Statis
   }
   for (auto& [file, function] : source.functions) function.file = source.files[file].name;
   return source;
+}
+
+std::vector<ProfilePart> charge_parts(std::vector<ProfilePart> described,
+                                      const std::vector<ProfilePart>& measured) {
+  std::map<std::string, std::uint32_t> indices;
+  for (std::uint32_t i = 0; i < described.size(); ++i) indices.emplace(described[i].name, i);
+  for (const ProfilePart& part : measured) {
+    const std::uint32_t index =
+        intern(indices, part.name, described, [&] { return ProfilePart{part.name}; });
+    described[index].self += part.self;
+    described[index].total += part.total;
+  }
+  for (auto part = described.rbegin(); part != described.rend(); ++part) {
+    const auto holder = indices.find(part->within);
+    if (holder != indices.end()) described[holder->second].total += part->total;
+  }
+  return described;
 }
 
 std::uint32_t instruction_word(const isa::Program& program, std::uint32_t address) {

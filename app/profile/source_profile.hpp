@@ -56,6 +56,8 @@ struct SourceProfile {
   std::vector<Call> calls;
   std::vector<Sample> samples;
   std::map<std::uint32_t, Instruction> instructions;  ///< by address; only those that cost anything
+  /// Empty if no code is marked. An instruction's is the innermost on its chain of calls.
+  std::vector<ProfilePart> parts;
 
   std::uint64_t thread_cycles() const { return calls.front().total.cycles(); }
   /// A library's line is not, unless no line of the user's called it.
@@ -67,6 +69,11 @@ struct SourceProfile {
 SourceProfile attribute_to_source(const sim::Profile& profile, const sim::Statistics& statistics,
                                   const isa::Program& program,
                                   const toolchain::CompiledProgram& compiled);
+
+/// `described`, each with the cost of the part of its name in `measured`, and then the other
+/// measured parts. Those may repeat, as when they come from several launches.
+std::vector<ProfilePart> charge_parts(std::vector<ProfilePart> described,
+                                      const std::vector<ProfilePart>& measured);
 
 /// The word at that address; or 0, which is no instruction, if it is outside the code.
 std::uint32_t instruction_word(const isa::Program& program, std::uint32_t address);

@@ -56,7 +56,16 @@ void Dag::keep(std::shared_ptr<const ir::Module> module) {
   if (module && std::ranges::count(modules_, module) == 0) modules_.push_back(std::move(module));
 }
 
+void Dag::set_origin(ir::Location origin, bool hides_places) {
+  origin_ = origin;
+  origin_hides_places_ = hides_places;
+}
+
 const Node* Dag::intern(Node node) {
+  const std::string* const part = node.location.part != nullptr ? node.location.part : origin_.part;
+  if (node.location.file == nullptr || origin_hides_places_) node.location = origin_;
+  node.location.part = part;
+
   DigestBuilder digest;
   digest.add(static_cast<std::uint64_t>(node.kind)).add(digests_->of(node.type));
   if (node.is_constant()) digest.add(digests_->of(node.value));

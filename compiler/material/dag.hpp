@@ -85,6 +85,10 @@ class Dag {
   void keep(std::shared_ptr<const ir::Module> module);
   const std::vector<std::shared_ptr<const ir::Module>>& modules() const { return modules_; }
 
+  /// Nodes made from now on that have no part get this one's. Those without a place get its place
+  /// too, and with `hides_places` all do.
+  void set_origin(ir::Location origin, bool hides_places = false);
+
   const Node* constant(const ir::Value& value, ir::Location location = {});
   const Node* parameter(const std::string& path, const ir::Type* type, int index);
   const Node* operation(ir::Op op, const ir::Type* type, Nodes operands,
@@ -122,6 +126,8 @@ class Dag {
   std::unordered_map<Digest, const Node*> by_digest_;
   std::unordered_map<Digest, const Node*> calls_;
   std::shared_ptr<Digests> digests_;
+  ir::Location origin_;
+  bool origin_hides_places_ = false;
   int nesting_ = 0;  // of the expressions being inlined
   int inlined_ = 0;  // expressions and statements, in all
 };

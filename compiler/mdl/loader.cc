@@ -96,6 +96,28 @@ class Loader::Impl {
     return {finish(reporter.failed() ? nullptr : module, origin), expression};
   }
 
+  ModulePtr load_embedded(const Embedded& source, const std::vector<ModulePtr>& contexts) {
+    begin(true);
+    const ir::SourceFile& file = *source.places.front().file;
+    const Place place = paths_.place_of(file.path);
+    const auto module = std::make_shared<ir::Module>();
+    module->source.path = file.path;
+    Reporter reporter(diagnostics_);
+    Surroundings surroundings(*this, *module, place, place, reporter);
+    try {
+      const syntax::Tree tree = syntax::Parser::parse_module(file, false, reporter, &source);
+      module->version = tree.version;
+      Checker(*module, tree, surroundings, reporter).check_open_module(contexts);
+    } catch (const Abandoned&) {
+      reporter.fail();
+    }
+    return finish(reporter.failed() ? nullptr : module, file.path.string());
+  }
+
+  ir::Resource find_resource(const std::string& path, const fs::path& file) const {
+    return paths_.find_resource(path, paths_.place_of(file), kNewestVersion, true);
+  }
+
   std::vector<Diagnostic> take_warnings() { return std::exchange(warnings_, {}); }
 
  private:
@@ -294,6 +316,14 @@ ModulePtr Loader::built_ins() { return impl_->built_ins(); }
 Expression Loader::check_expression(const std::string& text, const ir::Type* type,
                                     const ModulePtr& context, const std::string& origin) {
   return impl_->check_expression(text, type, context, origin);
+}
+
+ModulePtr Loader::load_embedded(const Embedded& source, const std::vector<ModulePtr>& contexts) {
+  return impl_->load_embedded(source, contexts);
+}
+
+ir::Resource Loader::find_resource(const std::string& path, const fs::path& file) const {
+  return impl_->find_resource(path, file);
 }
 
 std::vector<Diagnostic> Loader::take_warnings() { return impl_->take_warnings(); }

@@ -24,6 +24,7 @@
 
 #include "compiler/ir/module.hpp"
 #include "compiler/mdl/diagnostics.hpp"
+#include "compiler/mdl/embedded.hpp"
 
 namespace traxlab::mdl {
 
@@ -59,6 +60,14 @@ class Loader {
   /// to the current folder. Diagnostics call the text `origin`.
   Expression check_expression(const std::string& text, const ir::Type* type,
                               const ModulePtr& context, const std::string& origin);
+
+  /// A module that nothing can import, whose locations are in the file that it is embedded in. That
+  /// file must outlive it. It sees the exports of `contexts`, of which the later hide the earlier,
+  /// and any module by its qualified name.
+  ModulePtr load_embedded(const Embedded& source, const std::vector<ModulePtr>& contexts);
+
+  /// The resource that `path` names in a module that lies beside `file`.
+  ir::Resource find_resource(const std::string& path, const std::filesystem::path& file) const;
 
   /// Those of the modules loaded since the last call, such as for a texture that is not there.
   std::vector<Diagnostic> take_warnings();

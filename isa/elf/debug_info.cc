@@ -12,6 +12,7 @@
 
 #include "isa/elf/elf_file.hpp"
 #include "isa/elf/unwind.hpp"
+#include "support/part_name.hpp"
 
 namespace traxlab::isa {
 namespace {
@@ -63,7 +64,8 @@ bool is_user_file(const fs::path& file, Dwarf_Die unit) {
 /// name, the copy's number and its link unit's hash. Empty for any other function.
 std::string mdl_function(const SourceFrame& frame) {
   constexpr std::size_t kHashLength = 6;
-  if (!frame.file.ends_with(".mdl")) return {};
+  const fs::path ending = fs::path(frame.file).extension();
+  if (ending != ".mdl" && ending != ".yaml" && ending != ".yml") return {};
   const std::string name = frame.function.substr(0, frame.function.find('('));
   const std::size_t hash = name.find_last_not_of("0123456789abcdef");
   if (hash >= name.size() || hash + 1 + kHashLength != name.size() || name[hash] != '_') return {};
@@ -104,6 +106,7 @@ struct DebugInfo::Index {
   const std::string& function_name(const char* symbol);
   SourceFrame place(const char* file, std::uint32_t line, Dwarf_Die unit);
   SourceFrame place_of_instruction(Dwarf_Addr address, Scope scope);
+  std::string next_part(Dwarf_Addr address, Scope scope);
 
   ElfFile elf;
   std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf;
@@ -174,8 +177,9 @@ SourceFrame DebugInfo::Index::place(const char* file, std::uint32_t line, Dwarf_
   const auto [entry, is_new] = files.try_emplace(file);
   if (is_new) {
     const char* folder = text_attribute(unit, DW_AT_comp_dir);
-    const fs::path path = (fs::path(folder != nullptr ? folder : "") / file).lexically_normal();
-    entry->second = {.function = {}, .file = path, .in_user_code = is_user_file(path, unit)};
+    const auto [name, part] = split_part(file);
+    const fs::path path = (fs::path(folder != nullptr ? folder : "") / name).lexically_normal();
+    entry->second = {"", path, 0, is_user_file(path, unit), part};
   }
   SourceFrame frame = entry->second;
   frame.line = line;
@@ -188,9 +192,33 @@ SourceFrame DebugInfo::Index::place_of_instruction(Dwarf_Addr address, Scope sco
   dwarf_lineno(row, &line);
   // Line 0 is code that the compiler made up, or merged from several lines.
   if (line == 0 && dwarf_decl_line(&scope.die, &line) == 0) {
-    return place(file_attribute(scope.die, DW_AT_decl_file), line, scope.unit);
+    SourceFrame frame = place(file_attribute(scope.die, DW_AT_decl_file), line, scope.unit);
+    frame.part = next_part(address, scope);
+    return frame;
   }
   return place(dwarf_linesrc(row, nullptr, nullptr), line, scope.unit);
+}
+
+/// That of the next instruction in the same function that has a line, or of its call there.
+std::string DebugInfo::Index::next_part(Dwarf_Addr address, Scope scope) {
+  constexpr int kMostSkipped = 64;
+  for (int skipped = 0; skipped < kMostSkipped; ++skipped) {
+    address += sizeof(std::uint32_t);
+    const Scope* callee = nullptr;
+    const Scope* outer = scope_at(address);
+    for (; outer != nullptr && outer->die.addr != scope.die.addr; outer = outer->inlined_into) {
+      callee = outer;
+    }
+    if (outer == nullptr) continue;
+    if (callee != nullptr) {
+      return place(file_attribute(callee->die, DW_AT_call_file), 0, scope.unit).part;
+    }
+    Dwarf_Line* row = dwarf_getsrc_die(&scope.unit, address);
+    if (int line = 0; dwarf_lineno(row, &line) == 0 && line != 0) {
+      return place(dwarf_linesrc(row, nullptr, nullptr), 0, scope.unit).part;
+    }
+  }
+  return "";
 }
 
 DebugInfo::DebugInfo(const fs::path& elf_file) : index_(std::make_unique<Index>(elf_file)) {}

@@ -18,6 +18,7 @@ struct SourceFrame {
   std::uint32_t line = 0;  ///< 0 if unknown
   /// False in trax.hpp, the start-up code, and the C and C++ libraries.
   bool in_user_code = false;
+  std::string part = {};  ///< see support/part_name.hpp; usually empty
 
   bool operator==(const SourceFrame&) const = default;
 };

@@ -115,7 +115,8 @@ bool RoutinePrinter::can_fold(const Instruction& instruction, const Block& block
                            (user.opcode == Opcode::kCompute && is_real(user.results[0].type));
   return (stays_exact || dialect_.exact.empty()) &&
          user.location.file == instruction.location.file &&
-         user.location.line == instruction.location.line;
+         user.location.line == instruction.location.line &&
+         user.location.part == instruction.location.part;
 }
 
 std::string RoutinePrinter::print() {

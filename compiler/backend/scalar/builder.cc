@@ -42,7 +42,9 @@ void refuse_at(ir::Location location, const std::string& cause) {
 }
 
 void Builder::set_location(ir::Location location) {
+  const std::string* const part = location.part != nullptr ? location.part : location_.part;
   if (location.file != nullptr) location_ = location;
+  location_.part = part;
 }
 
 Operand Builder::add_register(Register description) {

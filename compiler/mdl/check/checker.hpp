@@ -26,6 +26,8 @@ class Checker {
           Reporter& reporter);
 
   void check_module();
+  /// See `Loader::load_embedded`.
+  void check_open_module(const std::vector<std::shared_ptr<const ir::Module>>& contexts);
   /// See Loader::check_expression.
   const ir::Expr* check_expression(const ir::Type* type,
                                    const std::shared_ptr<const ir::Module>& context);

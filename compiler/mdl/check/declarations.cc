@@ -52,6 +52,11 @@ void Checker::check_module() {
   analyze_module(module_, definitions_, reporter_);
 }
 
+void Checker::check_open_module(const std::vector<std::shared_ptr<const ir::Module>>& contexts) {
+  for (const auto& context : contexts) scope_.open_to(context, nullptr);
+  check_module();
+}
+
 const Expr* Checker::check_expression(const Type* type,
                                       const std::shared_ptr<const ir::Module>& context) {
   scope_.open_to(context, type);

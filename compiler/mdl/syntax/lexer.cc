@@ -14,15 +14,17 @@ bool ends_line(char c) { return c == '\n' || c == '\r'; }
 
 class Lexer {
  public:
-  Lexer(const ir::SourceFile& file, Reporter& reporter)
+  Lexer(const ir::SourceFile& file, Reporter& reporter, const Embedded* embedded)
       : file_(file),
         reporter_(reporter),
-        next_(file.text.c_str()),
-        end_(next_ + file.text.size()),
+        embedded_(embedded),
+        text_(embedded != nullptr ? embedded->text : file.text),
+        next_(text_.c_str()),
+        end_(next_ + text_.size()),
         line_start_(next_) {}
 
   std::vector<Token> run() {
-    tokens_.reserve(file_.text.size() / 6);
+    tokens_.reserve(text_.size() / 6);
     for (skip_space(); next_ < end_; skip_space()) read_token();
     add(TokenKind::kEnd, next_);
     return std::move(tokens_);
@@ -30,13 +32,15 @@ class Lexer {
 
  private:
   ir::Location location(const char* place) const {
+    if (embedded_ != nullptr) return embedded_->places[place - text_.c_str()];
     return {&file_, line_, static_cast<std::uint32_t>(place - line_start_ + 1)};
   }
 
   void add(TokenKind kind, const char* start) {
     const std::string_view text(start, next_ - start);
     const bool coded = kind == TokenKind::kKeyword || kind == TokenKind::kPunctuator;
-    tokens_.push_back({kind, line_, location(start).column, coded ? code_of(text) : 0, text});
+    const ir::Location at = location(start);
+    tokens_.push_back({kind, at.line, at.column, coded ? code_of(text) : 0, text});
   }
 
   void skip_character() {
@@ -186,6 +190,8 @@ class Lexer {
 
   const ir::SourceFile& file_;
   Reporter& reporter_;
+  const Embedded* embedded_;
+  const std::string& text_;
   const char* next_;
   const char* end_;
   const char* line_start_;
@@ -195,8 +201,9 @@ class Lexer {
 
 }  // namespace
 
-std::vector<Token> tokenize(const ir::SourceFile& file, Reporter& reporter) {
-  return Lexer(file, reporter).run();
+std::vector<Token> tokenize(const ir::SourceFile& file, Reporter& reporter,
+                            const Embedded* embedded) {
+  return Lexer(file, reporter, embedded).run();
 }
 
 void forget_later_keywords(std::vector<Token>& tokens, ir::Version version) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compiler/ir/value.hpp"
+#include "compiler/mdl/embedded.hpp"
 #include "compiler/mdl/reporter.hpp"
 
 namespace traxlab::mdl::syntax {
@@ -44,8 +45,10 @@ struct Token {
   std::string_view text;
 };
 
-/// The last is kEnd. What is no token is reported and left out.
-std::vector<Token> tokenize(const ir::SourceFile& file, Reporter& reporter);
+/// The last is kEnd. What is no token is reported and left out. The text is the file's,
+/// unless it is `embedded` there.
+std::vector<Token> tokenize(const ir::SourceFile& file, Reporter& reporter,
+                            const Embedded* embedded = nullptr);
 
 /// Makes names of the keywords that came after that version.
 void forget_later_keywords(std::vector<Token>& tokens, ir::Version version);

@@ -12,15 +12,17 @@ Parser::Nested::Nested(Parser& parser) : parser_(parser) {
   if (++parser.nesting_ > kMaxNesting) parser.refuse_nesting(parser.here());
 }
 
-Parser::Parser(const ir::SourceFile& file, bool in_library, Reporter& reporter)
+Parser::Parser(const ir::SourceFile& file, bool in_library, Reporter& reporter,
+               const Embedded* embedded)
     : file_(file),
       in_library_(in_library),
       reporter_(reporter),
-      tokens_(tokenize(file, reporter)),
+      tokens_(tokenize(file, reporter, embedded)),
       token_(tokens_.data()) {}
 
-Tree Parser::parse_module(const ir::SourceFile& file, bool in_library, Reporter& reporter) {
-  Parser parser(file, in_library, reporter);
+Tree Parser::parse_module(const ir::SourceFile& file, bool in_library, Reporter& reporter,
+                          const Embedded* embedded) {
+  Parser parser(file, in_library, reporter, embedded);
   parser.version();
   while (!parser.at(TokenKind::kEnd)) {
     const Token* start = parser.token_;

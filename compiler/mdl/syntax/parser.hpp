@@ -12,7 +12,8 @@ namespace traxlab::mdl::syntax {
 class Parser {
  public:
   /// After a syntax error it goes on with the next statement or declaration.
-  static Tree parse_module(const ir::SourceFile& file, bool in_library, Reporter& reporter);
+  static Tree parse_module(const ir::SourceFile& file, bool in_library, Reporter& reporter,
+                           const Embedded* embedded = nullptr);
   /// The whole file is one expression.
   static Tree parse_expression(const ir::SourceFile& file, Reporter& reporter);
 
@@ -30,7 +31,8 @@ class Parser {
     Parser& parser_;
   };
 
-  Parser(const ir::SourceFile& file, bool in_library, Reporter& reporter);
+  Parser(const ir::SourceFile& file, bool in_library, Reporter& reporter,
+         const Embedded* embedded = nullptr);
 
   // parser.cc
   const Token& peek(std::size_t ahead = 0) const;
