@@ -24,7 +24,8 @@ using toolchain::LibraryFormat;
 constexpr const char* kCompileIntroduction =
     R"(Usage: traxlab material compile FILE.mdl[::NAME]... [--target TARGET] [-o FILE] [OPTIONS]
 
-Generates code for the texturing functions of one or more materials, as one link unit.
+Generates code for one or more materials, as one link unit: by default their texturing functions;
+with --surface, or the --path of a BSDF, EDF or VDF, its init, evaluate, sample and pdf.
 
   trax     RISC-V assembly, or an object if FILE ends in .o
   native   a shared library for this computer
@@ -39,6 +40,7 @@ If FILE ends in .cc or .cpp, it gets the C++ that the first four are compiled fr
 constexpr const char* kCompileExamples =
     R"(  traxlab material compile wood.mdl --target glsl --path surface.scattering.tint
   traxlab material compile wood.mdl --class -o wood.cc --arguments wood.args --json wood.json
+  traxlab material compile wood.mdl --surface --text-results 8 --target hlsl
   traxlab material compile a.mdl b.mdl --target ptx --runtime renderer -o materials.ptx
 )";
 
@@ -48,6 +50,7 @@ constexpr std::array kCodeTargetNames = {"trax", "native", "llvm", "ptx", "glsl"
 struct GenerateOptions {
   MaterialOptions material;
   std::vector<std::string> paths;  ///< [NAME=]PATH
+  bool surface = false;
   CodeTarget target = CodeTarget::kTrax;
   backend::CodeOptions code;
   fs::path output = "-";
@@ -86,6 +89,10 @@ void add_generate_options(CommandLine& line, GenerateOptions& options) {
         }},
        {"--path", "PATH", "a function, or NAME=PATH to name it; repeatable (all of them)",
         append(options.paths)},
+       {"--surface", "", "the BSDF and the emission of both sides, with one init",
+        set_true(options.surface)},
+       {"--text-results", "N", "the float4s in which init keeps texturing results (0)",
+        store(code.text_results, 0, backend::CodeOptions::kMaxTextResults)},
        {"--state", "FIELD=ACCESS", "member, accessor, input or zero; FIELD may be all (member)",
         [&](const std::string& text) { map_state(code, text); }},
        {"--texture-spaces", "N", "how many the renderer provides (1)",
@@ -145,12 +152,21 @@ OutputFiles check_generated_files(GenerateOptions& options) {
 }
 
 LinkedMaterial link_material(backend::LinkUnit& unit, const material::CompiledMaterial& material,
-                             const std::vector<std::string>& paths) {
+                             const GenerateOptions& options) {
   LinkedMaterial linked = {material};
-  for (const std::string& text : paths.empty() ? backend::texturing_paths(material) : paths) {
+  if (options.surface) {
+    const backend::Surface surface = unit.add_surface(material);
+    linked.distributions = {surface.bsdf, surface.edf};
+  }
+  const bool chooses = options.surface || !options.paths.empty();
+  for (const std::string& text : chooses ? options.paths : backend::texturing_paths(material)) {
     const std::size_t start = text.find('=') + 1;
-    linked.functions.push_back(
-        unit.add(material, text.substr(start), text.substr(0, start == 0 ? 0 : start - 1)));
+    const std::string path = text.substr(start), name = text.substr(0, start == 0 ? 0 : start - 1);
+    if (material.at(path)->type->is_distribution()) {
+      linked.distributions.push_back(unit.add_distribution(material, path, name));
+    } else {
+      linked.functions.push_back(unit.add(material, path, name));
+    }
   }
   return linked;
 }
@@ -176,7 +192,7 @@ void generate(GenerateOptions options, const Arguments& sources) {
   for (const std::string& source : sources) {
     const LoadedMaterial loaded = load_material(source, options.material);
     outputs.protect(loaded.files);
-    materials.push_back(link_material(unit, loaded.compiled, options.paths));
+    materials.push_back(link_material(unit, loaded.compiled, options));
   }
   const backend::Code code =
       unit.generate(options.target == CodeTarget::kGlsl   ? backend::Language::kGlsl

@@ -9,6 +9,28 @@ using ManifestJson = nlohmann::ordered_json;
 
 constexpr int kManifestFormat = 1;
 
+ManifestJson describe_distribution(const backend::Distribution& distribution) {
+  ManifestJson parts = ManifestJson::array();
+  for (const backend::Distribution::Part& part : distribution.parts) {
+    const ir::SourceFile* const file = part.location.file;
+    parts.push_back({{"path", part.path},
+                     {"function", part.function},
+                     {"file", file != nullptr ? file->path.string() : ""},
+                     {"line", part.location.line},
+                     {"parent", part.parent},
+                     {"label", part.label}});
+  }
+  return {{"path", distribution.path},
+          {"type", distribution.type->name},
+          {"init", distribution.init},
+          {"evaluate", distribution.evaluate},
+          {"sample", distribution.sample},
+          {"pdf", distribution.pdf},
+          {"black", distribution.is_black},
+          {"text_results_wanted", distribution.text_results_wanted},
+          {"parts", parts}};
+}
+
 ManifestJson describe_material(const LinkedMaterial& material) {
   ManifestJson functions = ManifestJson::array(), parameters = ManifestJson::array();
   for (const backend::EntryPoint& entry : material.functions) {
@@ -17,17 +39,19 @@ ManifestJson describe_material(const LinkedMaterial& material) {
                          {"type", entry.type->qualified_name()},
                          {"words", material::word_count(entry.type)}});
   }
+  ManifestJson distributions = ManifestJson::array();
+  for (const backend::Distribution& distribution : material.distributions) {
+    distributions.push_back(describe_distribution(distribution));
+  }
   for (const material::Parameter& parameter : material.compiled.layout().parameters()) {
     parameters.push_back({{"path", parameter.path},
                           {"type", parameter.type->qualified_name()},
                           {"offset", parameter.offset},
                           {"words", parameter.words}});
   }
-  return {{"name", material.compiled.name()},
-          {"hash", material.compiled.hash().text()},
-          {"functions", functions},
-          {"parameters", parameters},
-          {"first_argument_word", material.first_argument_word},
+  return {{"name", material.compiled.name()}, {"hash", material.compiled.hash().text()},
+          {"functions", functions},           {"distributions", distributions},
+          {"parameters", parameters},         {"first_argument_word", material.first_argument_word},
           {"arguments", material.arguments}};
 }
 

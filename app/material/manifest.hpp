@@ -11,6 +11,7 @@ namespace traxlab::app {
 struct LinkedMaterial {
   material::CompiledMaterial compiled;
   std::vector<backend::EntryPoint> functions = {};
+  std::vector<backend::Distribution> distributions = {};
   /// Where its block starts among those of all the materials.
   std::size_t first_argument_word = 0;
   std::vector<std::uint32_t> arguments = {};

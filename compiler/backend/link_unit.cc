@@ -6,6 +6,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "compiler/backend/distribution/exports.hpp"
 #include "compiler/backend/lower/program.hpp"
 #include "compiler/backend/print/unit_printer.hpp"
 #include "compiler/backend/scalar/prune.hpp"
@@ -33,6 +34,10 @@ void collect_paths(const material::Node& node, const std::string& path,
   }
 }
 
+std::string definition_name(const material::CompiledMaterial& material) {
+  return material.name().substr(material.name().rfind(':') + 1);
+}
+
 [[noreturn]] void refuse_declarative(const material::Node& node, std::string_view path) {
   std::unordered_set<const material::Node*> seen;
   std::vector<std::string> paths;
@@ -50,7 +55,11 @@ void collect_paths(const material::Node& node, const std::string& path,
 struct LinkUnit::Parts {
   explicit Parts(CodeOptions chosen) : options(std::move(chosen)), program(options, resources) {}
 
-  std::string choose_name(const std::string& given, const std::string& description) const;
+  /// A name that is free with each of the endings.
+  std::string choose_name(const std::string& given, const std::string& description,
+                          const std::vector<std::string>& endings = {""}) const;
+  std::vector<Distribution> add(const material::CompiledMaterial& material, const std::string& name,
+                                std::vector<DistributionRequest> requests);
   EntryPoint add(EntryPoint entry, const Routine& routine);
 
   CodeOptions options;
@@ -61,15 +70,21 @@ struct LinkUnit::Parts {
   std::vector<material::Definition> functions;
   std::vector<EntryPoint> entries;
   std::vector<const Routine*> routines;  // one for each entry
+  DistributionExports distributions = DistributionExports(program);
   std::set<std::string> names;
 };
 
-std::string LinkUnit::Parts::choose_name(const std::string& given,
-                                         const std::string& description) const {
+std::string LinkUnit::Parts::choose_name(const std::string& given, const std::string& description,
+                                         const std::vector<std::string>& endings) const {
+  const auto clash = [&](const std::string& name) {
+    return std::ranges::find_if(endings,
+                                [&](const auto& end) { return names.contains(name + end); });
+  };
   if (given.empty()) {
     const std::string stem = identifier_from(description);
     std::string name = stem;
-    for (int copy = 2; names.contains(name); ++copy) name = fmt::format("{}_{}", stem, copy);
+    for (int copy = 2; clash(name) != endings.end(); ++copy)
+      name = fmt::format("{}_{}", stem, copy);
     return name;
   }
   if (identifier_from(given) != given) {
@@ -78,7 +93,9 @@ std::string LinkUnit::Parts::choose_name(const std::string& given,
                     "underscores, and start with neither a digit, gl_ nor mdl_",
                     ir::quote(given)));
   }
-  if (names.contains(given)) throw InputError(fmt::format("two functions are named {}", given));
+  if (const auto ending = clash(given); ending != endings.end()) {
+    throw InputError(fmt::format("two functions are named {}{}", given, *ending));
+  }
   return given;
 }
 
@@ -91,10 +108,26 @@ EntryPoint LinkUnit::Parts::add(EntryPoint entry, const Routine& routine) {
   return entries.emplace_back(std::move(entry));
 }
 
+std::vector<Distribution> LinkUnit::Parts::add(const material::CompiledMaterial& material,
+                                               const std::string& name,
+                                               std::vector<DistributionRequest> requests) {
+  const std::vector<std::string> endings = DistributionExports::endings(requests);
+  const std::string what = requests.size() == 1 ? requests[0].path : "";
+  const std::string chosen = choose_name(name, definition_name(material) + " " + what, endings);
+  materials.push_back(material);
+  std::vector<Distribution> added = distributions.add(material, chosen, std::move(requests));
+  for (const std::string& ending : endings) names.insert(chosen + ending);
+  return added;
+}
+
 LinkUnit::LinkUnit(const CodeOptions& options) : parts_(std::make_unique<Parts>(options)) {
   if (options.texture_spaces < 1 || options.texture_spaces > CodeOptions::kMaxTextureSpaces) {
     throw InputError(
         fmt::format("there must be 1 to {} texture spaces", CodeOptions::kMaxTextureSpaces));
+  }
+  if (options.text_results < 0 || options.text_results > CodeOptions::kMaxTextResults) {
+    throw InputError(
+        fmt::format("there must be 0 to {} text results", CodeOptions::kMaxTextResults));
   }
 }
 
@@ -106,9 +139,8 @@ EntryPoint LinkUnit::add(const material::CompiledMaterial& material, std::string
   const material::Node& node = *material.at(path);
   if (node.type->declarative) refuse_declarative(node, path);
   // With "value" after it, the name of a function is neither a keyword nor the C library's.
-  const std::string definition = material.name().substr(material.name().rfind(':') + 1);
-  const std::string chosen =
-      parts_->choose_name(name, fmt::format("{} {}", definition, path.empty() ? "value" : path));
+  const std::string chosen = parts_->choose_name(
+      name, fmt::format("{} {}", definition_name(material), path.empty() ? "value" : path));
   parts_->materials.push_back(material);
   return parts_->add({chosen, std::string(path), node.type},
                      parts_->program.lower_entry(chosen, node, material.layout()));
@@ -128,6 +160,31 @@ EntryPoint LinkUnit::add(const material::Definition& function, const std::string
   return parts_->add(entry, parts_->program.lower_entry(entry.name, definition));
 }
 
+Distribution LinkUnit::add_distribution(const material::CompiledMaterial& material,
+                                        std::string_view path, const std::string& name) {
+  const material::Node& node = *material.at(path);
+  if (!node.type->is_distribution()) {
+    throw InputError(
+        fmt::format("'{}' is a {}, not a distribution function", path, node.type->name));
+  }
+  material::Dag scratch;
+  const std::string whole(path);
+  return parts_->add(material, name, {{"", whole, find_parts(scratch, node, whole)}})[0];
+}
+
+Surface LinkUnit::add_surface(const material::CompiledMaterial& material, const std::string& name) {
+  const material::Node& root = *material.root();
+  if (!root.type->is_material()) {
+    throw InputError(fmt::format("{} is a function, so it has no surface", material.name()));
+  }
+  material::Dag scratch;
+  std::vector<Distribution> both =
+      parts_->add(material, name,
+                  {{"_bsdf", "surface.scattering", find_scattering(scratch, root)},
+                   {"_edf", "surface.emission", find_emission(scratch, root)}});
+  return {std::move(both[0]), std::move(both[1])};
+}
+
 const std::vector<EntryPoint>& LinkUnit::entry_points() const { return parts_->entries; }
 const CodeOptions& LinkUnit::options() const { return parts_->options; }
 material::ResourceTable& LinkUnit::resources() { return parts_->resources; }
@@ -141,6 +198,7 @@ Code LinkUnit::generate(Language language) {
         parts_->pruner.prune(routine, Pruner::Mask(routine.results.size(), true));
     printer.add_entry(parts_->entries[i], pruned.routine, pruned.used_parameters);
   }
+  parts_->distributions.print(printer, parts_->pruner);
   return printer.finish();
 }
 

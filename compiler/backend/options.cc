@@ -13,6 +13,10 @@ int find_state_field(std::string_view name) {
                           kStateFields.begin());
 }
 
+int CodeOptions::cached_float4s() const {
+  return state[find_state_field("text_results")] == StateAccess::kZero ? 0 : text_results;
+}
+
 int CodeOptions::element_count(const StateField& field) const {
   if (field.shape == StateField::Shape::kPerTextureSpace) return texture_spaces;
   return field.shape == StateField::Shape::kMatrixRows ? 3 : 0;

@@ -19,7 +19,7 @@ struct StateField {
     kPerTextureSpace,
     kMatrixRows,
     kSegment,  ///< a pointer to words; in a shader, the index of the first
-    kCache,    ///< always a member; a shader's state has it only if it has a size
+    kCache,    ///< a pointer to float4s; in a shader, an array that is always a member
   };
 
   std::string_view name;
@@ -91,6 +91,8 @@ struct CodeOptions {
   /// accessors and runtime can be inlined.
   std::vector<std::filesystem::path> includes = {};
 
+  /// `text_results`, or 0 if that field is mapped to zero.
+  int cached_float4s() const;
   /// 0 if the field is not an array.
   int element_count(const StateField& field) const;
   /// By the names of kStateFields, or "all". Throws an InputError that gives the choices.

@@ -121,7 +121,11 @@ const Node* fold_constants(Dag& dag, Op op, const ir::Type* type, const Nodes& o
   return dag.constant(ir::fold(op, type, values), location);
 }
 
-bool is_black(const Node* node) { return node->is_constant() && node->type->is_distribution(); }
+/// The default of each but vdf, which is isotropic.
+bool is_black(const Node* node) {
+  return node->is_constant() && node->type->is_distribution() &&
+         !node->type->is(ir::TypeKind::kVdf);
+}
 
 /// Replaces each component of no weight by the black distribution function.
 const Node* without_dead_components(Dag& dag, const Node* components) {

@@ -15,17 +15,6 @@ namespace {
 constexpr std::string_view kPrimitivesModule = "::traxlab::primitives";
 constexpr std::string_view kRuntimeModule = "::traxlab::runtime";
 
-/// One of the back end's own modules. They are loaded once, apart from any user's.
-const ir::Module& support_module(const std::string& name) {
-  static std::mutex mutex;
-  static mdl::Loader loader;
-  static std::map<std::string, mdl::ModulePtr> modules;
-  const std::scoped_lock lock(mutex);
-  mdl::ModulePtr& module = modules[name];
-  if (!module) module = loader.load_module("::traxlab::" + name);
-  return *module;
-}
-
 /// The export of that name whose parameters are `function`'s, or null. Types are compared by name,
 /// since they may come from different loaders.
 const ir::Function* find_stand_in(const std::string& module, const std::string& name,
@@ -42,6 +31,16 @@ const ir::Function* find_stand_in(const std::string& module, const std::string& 
 }
 
 }  // namespace
+
+const ir::Module& support_module(const std::string& name) {
+  static std::mutex mutex;
+  static mdl::Loader loader;
+  static std::map<std::string, mdl::ModulePtr> modules;
+  const std::scoped_lock lock(mutex);
+  mdl::ModulePtr& module = modules[name];
+  if (!module) module = loader.load_module("::traxlab::" + name);
+  return *module;
+}
 
 const ir::Function* Program::derivative_rule(const ir::Function& function,
                                              const std::vector<Flat>& arguments) {

@@ -72,4 +72,9 @@ inline void operator+=(Flat& flat, const Flat& more) {
   flat.insert(flat.end(), more.begin(), more.end());
 }
 
+inline Flat operator+(Flat flat, const Flat& more) {
+  flat += more;
+  return flat;
+}
+
 }  // namespace traxlab::backend

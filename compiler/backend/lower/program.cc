@@ -15,6 +15,8 @@ namespace {
 
 /// Of a call on constants, before it is left to run time.
 constexpr std::uint64_t kMostFoldedSteps = 20'000;
+/// Of a routine that has been specialized for all its constants, if it is to be put in line.
+constexpr int kMostFoldedOperations = 1000;
 
 /// Whether a routine gets a copy of its own for this argument. Other numbers are passed, since a
 /// copy for each scale or seed would not fit an instruction cache.
@@ -42,6 +44,12 @@ void find_known_results(Routine& routine) {
     const auto agrees = [&](const Flat* values) { return (*values)[slot] == value; };
     if (from_caller && std::ranges::all_of(returns, agrees)) routine.known_results[slot] = value;
   }
+  std::map<Flat, std::size_t> first_with;
+  for (std::size_t slot = 0; slot < routine.results.size(); ++slot) {
+    Flat values = {Operand::zero(routine.results[slot])};
+    for (const Flat* returned : returns) values.push_back((*returned)[slot]);
+    routine.first_equal.push_back(first_with.try_emplace(std::move(values), slot).first->second);
+  }
 }
 
 Operand add_parameter(Routine& routine, Builder& builder, Scalar type, const std::string& name) {
@@ -64,42 +72,45 @@ Routine& Program::add_routine(const std::string& name, ir::Location location) {
   return routine;
 }
 
-const Routine& Program::finish_entry(Routine& routine, Builder& builder, const Flat& result,
-                                     const ir::Type* type) {
-  routine.results = layout_.value_types(type);
-  builder.set_location(routine.location);
-  builder.append({.opcode = Opcode::kReturn, .operands = layout_.without_tangents(result, type)});
+Routine& Program::lower(const std::string& name, ir::Location location,
+                        std::span<const Scalar> parameters, const Body& body) {
+  call_depth_ = 0;
+  Routine& routine = add_routine(name, location);
+  Builder builder(routine, instruction_count_);
+  builder.set_location(location);
+  for (const Scalar type : parameters) add_parameter(routine, builder, type, "");
+  const Flat results = body(builder, routine.parameters);
+  for (const Operand& result : results) routine.results.push_back(result.type);
+  builder.set_location(location);
+  builder.append({.opcode = Opcode::kReturn, .operands = results});
+  find_known_results(routine);
   return routine;
 }
 
 const Routine& Program::lower_entry(const std::string& name, const ir::Expr& node,
                                     const material::ArgumentLayout& arguments) {
-  call_depth_ = 0;
-  Routine& routine = add_routine(name, place_of_work(node));
-  Builder builder(routine, instruction_count_);
-  Variables variables;
-  for (const material::Parameter& parameter : arguments.parameters()) {
-    variables.values.push_back(
-        std::make_shared<const Flat>(layout_.argument(parameter.type, parameter.offset)));
-  }
-  return finish_entry(routine, builder, lower_expression(*this, builder, variables, node),
-                      node.type);
+  return lower(name, place_of_work(node), {}, [&](Builder& builder, const Flat&) {
+    const Variables variables = parameter_variables(layout_, arguments);
+    return layout_.without_tangents(lower_expression(*this, builder, variables, node), node.type);
+  });
 }
 
 const Routine& Program::lower_entry(const std::string& name, const ir::Function& function) {
-  call_depth_ = 0;
-  Routine& routine = add_routine(name, function.location);
-  Builder builder(routine, instruction_count_);
-  builder.set_location(function.location);
-  std::vector<Flat> arguments;
+  std::vector<Scalar> types;
   for (const ir::Variable* parameter : function.parameters) {
-    Flat values;
-    for (const Scalar type : layout_.value_types(parameter->type)) {
-      values.push_back(add_parameter(routine, builder, type, parameter->name));
-    }
-    arguments.push_back(layout_.with_tangents(values, parameter->type));
+    std::ranges::copy(layout_.value_types(parameter->type), std::back_inserter(types));
   }
-  return finish_entry(routine, builder, call(builder, function, arguments), function.result);
+  return lower(name, function.location, types, [&](Builder& builder, const Flat& inputs) {
+    std::vector<Flat> arguments;
+    std::size_t first = 0;
+    for (const ir::Variable* parameter : function.parameters) {
+      const Flat values = slice(inputs, first, layout_.value_types(parameter->type).size());
+      builder.name(values, parameter->name);
+      arguments.push_back(layout_.with_tangents(values, parameter->type));
+      first += values.size();
+    }
+    return layout_.without_tangents(call(builder, function, arguments), function.result);
+  });
 }
 
 Flat Program::call(Builder& builder, const ir::Function& function,
@@ -127,23 +138,34 @@ std::optional<Flat> Program::evaluate(const ir::Function& function,
 }
 
 Flat Program::call_routine(Builder& builder, const ir::Function& function,
-                           const std::vector<Flat>& arguments) {
+                           const std::vector<Flat>& arguments, Knowing knowing) {
+  const bool folds = knowing == Knowing::kConstants;
   Known known;
   Flat passed;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const bool is_known_zero =
+        knowing == Knowing::kZeros && std::ranges::all_of(arguments[i], &Operand::is_zero);
     auto argument = arguments[i].begin();
     for (const Slot& slot : layout_.slots(function.parameters[i]->type)) {
-      known.push_back(is_worth_knowing(slot, *argument) ? std::optional(*argument) : std::nullopt);
-      if (!known.back()) passed.push_back(*argument);
+      const bool knows =
+          is_known_zero || (folds && argument->is_constant()) || is_worth_knowing(slot, *argument);
+      known.push_back(knows ? std::optional(*argument) : std::nullopt);
+      if (!knows) passed.push_back(*argument);
       ++argument;
     }
   }
   const Routine& routine = specialize(function, known);
-  if (is_worth_inlining(routine)) return inline_routine(builder, routine, passed);
+  if (is_worth_inlining(routine, folds ? kMostFoldedOperations : kMostInlinedOperations)) {
+    return inline_routine(builder, routine, passed);
+  }
+  return call_out_of_line(builder, routine, passed);
+}
 
+Flat call_out_of_line(Builder& builder, const Routine& routine, const Flat& passed) {
   Flat results = builder.produce({.opcode = Opcode::kCall, .routine = &routine, .operands = passed},
                                  routine.results);
   for (std::size_t slot = 0; slot < results.size(); ++slot) {
+    results[slot] = results[routine.first_equal[slot]];
     if (const std::optional<Operand>& value = routine.known_results[slot]) {
       results[slot] = value->is_register() ? passed[value->bits] : *value;
     }

@@ -25,8 +25,23 @@ class Program {
   /// Calls the function. Neither its parameters nor its results have derivatives.
   const Routine& lower_entry(const std::string& name, const ir::Function& function);
 
+  /// Builds what a routine does with its parameters, and returns its results.
+  using Body = std::function<Flat(Builder& builder, const Flat& parameters)>;
+  Routine& lower(const std::string& name, ir::Location location, std::span<const Scalar> parameters,
+                 const Body& body);
+
   /// Builds a call of any function, external or not, and returns its value.
   Flat call(Builder& builder, const ir::Function& function, const std::vector<Flat>& arguments);
+
+  /// Which arguments a function gets a copy of its own for. Each includes those before it.
+  enum class Knowing : std::uint8_t {
+    kSwitches,
+    kZeros,      ///< whole arguments that are zero
+    kConstants,  ///< and the copy is put in line, if it has one way out
+  };
+  /// Of a function that has a body.
+  Flat call_routine(Builder& builder, const ir::Function& function,
+                    const std::vector<Flat>& arguments, Knowing knowing = Knowing::kSwitches);
 
   const CodeOptions& options() const { return options_; }
   Layout& layout() { return layout_; }
@@ -38,12 +53,8 @@ class Program {
   using Known = std::vector<std::optional<Operand>>;
 
   Routine& add_routine(const std::string& name, ir::Location location);
-  const Routine& finish_entry(Routine& routine, Builder& builder, const Flat& result,
-                              const ir::Type* type);
   std::optional<Flat> evaluate(const ir::Function& function, const std::vector<Flat>& arguments);
   const Routine& specialize(const ir::Function& function, const Known& known);
-  Flat call_routine(Builder& builder, const ir::Function& function,
-                    const std::vector<Flat>& arguments);
 
   // In externals.cc.
   const ir::Function* derivative_rule(const ir::Function& function,
@@ -63,5 +74,11 @@ class Program {
   std::size_t instruction_count_ = 0;
   int call_depth_ = 0;
 };
+
+/// Its results, as the caller's own values where those are known.
+Flat call_out_of_line(Builder& builder, const Routine& routine, const Flat& passed);
+
+/// ::traxlab::NAME, one of the back end's own modules. They are loaded once, apart from any user's.
+const ir::Module& support_module(const std::string& name);
 
 }  // namespace traxlab::backend

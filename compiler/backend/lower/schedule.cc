@@ -14,11 +14,10 @@ bool is_leaf(const ir::Expr* expression) {
 }
 
 /// A material's DAG may be of any depth, so this keeps a stack of its own.
-std::vector<const ir::Expr*> users_first(const ir::Expr& root) {
-  std::vector<const ir::Expr*> order;
-  std::unordered_set<const ir::Expr*> seen;
+void add_operands_first(const ir::Expr& root, std::unordered_set<const ir::Expr*>& seen,
+                        std::vector<const ir::Expr*>& order) {
   std::vector<std::pair<const ir::Expr*, std::size_t>> stack;
-  if (!is_leaf(&root)) stack.emplace_back(&root, 0);
+  if (!is_leaf(&root) && seen.insert(&root).second) stack.emplace_back(&root, 0);
   while (!stack.empty()) {
     auto& [expression, next] = stack.back();
     if (next == expression->operands.size()) {
@@ -29,24 +28,34 @@ std::vector<const ir::Expr*> users_first(const ir::Expr& root) {
       stack.emplace_back(operand, 0);
     }
   }
-  std::ranges::reverse(order);
-  return order;
 }
 
 }  // namespace
 
-Schedule::Schedule(const ir::Expr& root) : scopes_(1) {
-  std::unordered_map<const ir::Expr*, int> scope_of = {{&root, 0}};
-  for (const ir::Expr* expression : users_first(root)) {
+Schedule::Schedule(const Groups& groups) : scopes_(1) {
+  std::unordered_map<const ir::Expr*, int> scope_of;
+  const auto note_use = [&](const ir::Expr* expression, int scope) {
+    int& place = scope_of.try_emplace(expression, scope).first->second;
+    place = common_scope(place, scope);
+  };
+  std::vector<const ir::Expr*> order;
+  std::unordered_set<const ir::Expr*> seen;
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    const int scope = i == 0 ? 0 : add_scope(0);
+    for (const ir::Expr* root : groups[i]) {
+      note_use(root, scope);
+      add_operands_first(*root, seen, order);
+    }
+  }
+  std::ranges::reverse(order);
+  for (const ir::Expr* expression : order) {
     const int scope = scope_of.at(expression);
     scopes_[scope].members.push_back(expression);
     const bool branches = is_conditional(*expression);
     if (branches) branches_[expression] = {add_scope(scope), add_scope(scope)};
     const bool lazy = branches && scopes_[scope].depth < kDeepestScope;
     for (int i = 0; i < std::ssize(expression->operands); ++i) {
-      const int use = lazy && i > 0 ? branch(*expression, i) : scope;
-      int& place = scope_of.try_emplace(expression->operands[i], use).first->second;
-      place = common_scope(place, use);
+      note_use(expression->operands[i], lazy && i > 0 ? branch(*expression, i) : scope);
     }
   }
   for (Scope& scope : scopes_) std::ranges::reverse(scope.members);

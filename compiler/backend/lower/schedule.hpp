@@ -8,12 +8,16 @@
 
 namespace traxlab::backend {
 
-/// Places each operation and call of an expression in the innermost branch of ?:, && or || that
+/// Places each operation and call of some expressions in the innermost branch of ?:, && or || that
 /// holds all its uses. So nothing is computed twice, or for a branch that alone needs it and is
-/// not taken. Scope 0 is the whole expression.
+/// not taken. Scope 0 is the outermost.
 class Schedule {
  public:
-  explicit Schedule(const ir::Expr& root);
+  /// The expressions of group i are needed in scope i, and every other group's scope is a branch
+  /// of scope 0.
+  using Groups = std::vector<std::vector<const ir::Expr*>>;
+
+  explicit Schedule(const Groups& groups);
 
   /// Each comes after its operands. Constants and variables are in no scope.
   const std::vector<const ir::Expr*>& members(int scope) const { return scopes_[scope].members; }

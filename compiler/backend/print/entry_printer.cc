@@ -22,13 +22,8 @@ class EntryPrinter {
   std::string print(const Routine& routine, const std::vector<bool>& used_inputs) {
     lines_.set_location(routine.location);
     const Texts inputs = dialect_.is_shader ? open_shader_function() : open_cpp_function();
-    Texts results;
-    for (std::size_t i = 0; i < routine.results.size(); ++i) {
-      results.push_back(fmt::format("mdl_r{}", i));
-    }
-    const std::string call =
-        print_call(unit_, lines_, routine, masked(inputs, used_inputs), results);
-    lines_.add(fmt::format("{} {} = {};", dialect_.type(routine.results[0]), results[0], call));
+    const Texts results =
+        print_results(unit_, lines_, routine, masked(inputs, used_inputs), "mdl_r");
     if (is_native(entry_.type)) {
       lines_.add(fmt::format("return {};", dialect_.vector(entry_.type, results)));
     } else {
@@ -59,9 +54,7 @@ class EntryPrinter {
         "extern \"C\" void {}(void* mdl_result, const MdlState* state, const void* mdl_resources, "
         "const void* mdl_arguments, const void* mdl_inputs) {{",
         entry_.name));
-    for (const char* name : {"resources", "arguments", "inputs"}) {
-      lines_.add(fmt::format("const auto* {0} = static_cast<const MdlWord*>(mdl_{0});", name));
-    }
+    print_word_pointers(lines_, {"resources", "arguments", "inputs"});
     lines_.add("auto* result = static_cast<MdlWord*>(mdl_result);");
     Texts scalars;
     int word = 0;

@@ -77,6 +77,11 @@ std::string RoutinePrinter::text(Operand operand) {
   unit_.note_type(operand.type);
   if (operand.is_constant()) return dialect_.literal(operand);
   if (operand.is_register()) return texts_[operand.bits];
+  if (operand.kind == Operand::Kind::kCached) {
+    const std::string word = unit_.cached_word(operand.bits);
+    if (operand.type == Scalar::kFloat) return word;
+    return operand.type == Scalar::kBool ? "(" + word + " != 0.0f)" : "int(" + word + ")";
+  }
   return from_words(operand.type, [&](int word) {
     return unit_.word(Opcode::kArgumentWord, 0, std::to_string(operand.bits + word));
   });
@@ -300,6 +305,24 @@ std::string print_call(UnitPrinter& unit, Lines& lines, const Routine& routine,
     arguments.push_back(results[i]);
   }
   return fmt::format("{}({})", unit.routine_name(routine), fmt::join(arguments, ", "));
+}
+
+std::vector<std::string> print_results(UnitPrinter& unit, Lines& lines, const Routine& routine,
+                                       const std::vector<std::string>& arguments,
+                                       std::string_view stem) {
+  std::vector<std::string> results;
+  for (std::size_t i = 0; i < routine.results.size(); ++i) {
+    results.push_back(fmt::format("{}{}", stem, i));
+  }
+  const std::string call = print_call(unit, lines, routine, arguments, results);
+  lines.add(fmt::format("{} {} = {};", unit.dialect().type(routine.results[0]), results[0], call));
+  return results;
+}
+
+void print_word_pointers(Lines& lines, std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    lines.add(fmt::format("const auto* {0} = static_cast<const MdlWord*>(mdl_{0});", name));
+  }
 }
 
 }  // namespace traxlab::backend

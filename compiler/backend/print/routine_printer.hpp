@@ -19,4 +19,12 @@ std::string print_routine(UnitPrinter& unit, const Routine& routine);
 std::string print_call(UnitPrinter& unit, Lines& lines, const Routine& routine,
                        std::vector<std::string> arguments, const std::vector<std::string>& results);
 
+/// Declares a variable for each result, named `stem` and its number, and calls the routine.
+std::vector<std::string> print_results(UnitPrinter& unit, Lines& lines, const Routine& routine,
+                                       const std::vector<std::string>& arguments,
+                                       std::string_view stem);
+
+/// Declares each name as the words behind a C++ entry point's parameter mdl_NAME.
+void print_word_pointers(Lines& lines, std::initializer_list<const char*> names);
+
 }  // namespace traxlab::backend

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compiler/backend/print/entry_printer.hpp"
+#include "compiler/backend/print/record_printer.hpp"
 #include "compiler/backend/print/routine_printer.hpp"
 #include "support/data_directory.hpp"
 #include "support/error.hpp"
@@ -40,11 +41,12 @@ const std::string& UnitPrinter::routine_name(const Routine& routine) {
   std::string& name = routine_names_[&routine];
   if (!name.empty()) return name;
   // Routines that differed only in dead code have become the same text, and so become one.
-  const auto [known, is_new] = names_by_text_.try_emplace(print_routine(*this, routine));
+  const auto [known, is_new] = names_by_text_.try_emplace(
+      {routine.keeps_name ? routine.name : "", print_routine(*this, routine)});
   if (is_new) {
     known->second =
         fmt::format("{}_{}{}", identifier_from(routine.name), names_by_text_.size(), suffix_);
-    std::string text = known->first;
+    std::string text = known->first.second;
     functions_ += '\n' + text.replace(text.find(kRoutineName), 1, known->second);
   }
   return name = known->second;
@@ -101,6 +103,7 @@ std::string UnitPrinter::add_to_segment(const Words& words) {
 
 std::string UnitPrinter::field_type(const StateField& field) const {
   if (field.shape == StateField::Shape::kSegment && !dialect_.is_shader) return "const void*";
+  if (field.shape == StateField::Shape::kCache && !dialect_.is_shader) return "MdlFloat4*";
   return dialect_.type(field.is_int ? Scalar::kInt : Scalar::kFloat, field.components);
 }
 
@@ -128,6 +131,21 @@ std::string UnitPrinter::state_field(int field, const std::string& index) {
   return fmt::format("mdl_{}{}", description.name, subscript(index));
 }
 
+std::string UnitPrinter::cached_word(std::size_t word) {
+  const std::string cache =
+      dialect_.is_shader ? "state.text_results" : state_field(find_state_field("text_results"), "");
+  return component(fmt::format("{}[{}]", cache, word / 4), static_cast<int>(word % 4), 4);
+}
+
+std::string UnitPrinter::set_normal(const std::string& value) {
+  const int field = find_state_field("normal");
+  if (!is_accessor(field)) return fmt::format("{} = {};", state_field(field, ""), value);
+  declarations_.insert(fmt::format(
+      "{}void mdl_set_state_normal({} state, {} normal);", dialect_.external,
+      dialect_.is_shader ? "inout MdlState" : "MdlState*", field_type(kStateFields[field])));
+  return fmt::format("mdl_set_state_normal(state, {});", value);
+}
+
 std::string UnitPrinter::runtime_function(const Instruction& call) {
   const ir::Function& function = *call.external;
   std::string name = "mdl_" + function.name;
@@ -151,6 +169,11 @@ void UnitPrinter::add_entry(const EntryPoint& entry, const Routine& routine,
   functions_ += '\n' + text;
 }
 
+void UnitPrinter::add_distribution_entry(const std::string& text) {
+  uses_records_ = true;
+  functions_ += '\n' + text;
+}
+
 std::string UnitPrinter::shader_state() const {
   std::string text = "\n#ifndef MDL_STATE\n#define MDL_STATE\nstruct MdlState {\n";
   for (std::size_t i = 0; i < kStateFields.size(); ++i) {
@@ -161,6 +184,9 @@ std::string UnitPrinter::shader_state() const {
     const int count = options_.element_count(field);
     text += fmt::format("  {} {}{};\n", field_type(field), field.name,
                         count == 0 ? "" : fmt::format("[{}]", count));
+  }
+  if (const int count = options_.cached_float4s(); count != 0) {
+    text += fmt::format("  {} text_results[{}];\n", dialect_.type(Scalar::kFloat, 4), count);
   }
   return text + "  int arguments;  // where the argument block starts\n};\n#endif\n";
 }
@@ -174,6 +200,7 @@ Code UnitPrinter::finish() {
     source += '\n' + read_file(data_directory() / "compiler/backend/target" / prelude);
   }
   if (dialect_.is_shader) source += shader_state();
+  if (dialect_.is_shader && uses_records_) source += shader_records(dialect_);
   if (!declarations_.empty()) {
     source += fmt::format("\n// The renderer defines these.\n{}\n", fmt::join(declarations_, "\n"));
   }

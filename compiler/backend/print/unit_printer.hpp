@@ -20,6 +20,8 @@ class UnitPrinter {
   /// `routine` computes it, and has been pruned to the `used_inputs` among its scalars.
   void add_entry(const EntryPoint& entry, const Routine& routine,
                  const std::vector<bool>& used_inputs);
+  /// The text of one of a distribution function's entry points.
+  void add_distribution_entry(const std::string& text);
   Code finish();
 
   const Dialect& dialect() const { return dialect_; }
@@ -31,6 +33,10 @@ class UnitPrinter {
   std::string word(Opcode source, int table, const std::string& address);
   /// `index` is empty unless the field is an array.
   std::string state_field(int field, const std::string& index);
+  /// A float of text_results, to read or to write.
+  std::string cached_word(std::size_t word);
+  /// The statement that gives the state that normal.
+  std::string set_normal(const std::string& value);
   bool is_accessor(int field) const { return options_.state[field] == StateAccess::kAccessor; }
   /// The name of the renderer's function.
   std::string runtime_function(const Instruction& call);
@@ -48,6 +54,7 @@ class UnitPrinter {
   Code code_;
   std::string suffix_;
   bool uses_doubles_ = false;
+  bool uses_records_ = false;
   bool returns_double_words_ = false;
   std::set<std::string> declarations_;  // of what the renderer defines
   std::string tables_;
@@ -55,7 +62,8 @@ class UnitPrinter {
   std::map<int, std::string> table_formats_;
   std::size_t inline_words_ = 0;
   std::map<const Routine*, std::string> routine_names_;
-  std::map<std::string, std::string> names_by_text_;
+  /// By the name that it keeps, if any, and its text.
+  std::map<std::pair<std::string, std::string>, std::string> names_by_text_;
 };
 
 }  // namespace traxlab::backend

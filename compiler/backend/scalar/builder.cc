@@ -71,6 +71,8 @@ std::optional<Operand> Builder::simplify(Op op, Scalar type, const Flat& operand
     if (operands[1] == last) return last;
     if (last == Operand::of_bool(false)) return compute(Op::kAnd, first, operands[1]);
     if (operands[1] == Operand::of_bool(true)) return compute(Op::kOr, first, last);
+  } else if (op == Op::kMin || op == Op::kMax) {
+    if (first == last) return first;
   } else if (op == Op::kConvert) {
     if (first.type == type) return first;
     if (type == Scalar::kInt && whole_of_.contains(first)) return whole_of_[first];

@@ -25,11 +25,12 @@ inline int words_of(Scalar type) { return type == Scalar::kDouble ? 2 : 1; }
 Scalar scalar_of(const ir::Type* type);
 
 struct Operand {
-  enum class Kind : std::uint8_t { kConstant, kRegister, kArgument };
+  enum class Kind : std::uint8_t { kConstant, kRegister, kArgument, kCached };
 
   Kind kind = Kind::kConstant;
   Scalar type = Scalar::kInt;
-  /// A constant's bits, a register's number, or a word's place in the argument block.
+  /// A constant's bits, a register's number, or a word's place in the argument block or in
+  /// text_results, whose words are all floats.
   std::uint64_t bits = 0;
 
   static Operand zero(Scalar type) { return {Kind::kConstant, type, 0}; }
@@ -113,11 +114,14 @@ struct Routine {
   ir::Location location;
   bool in_library = false;
   bool is_noinline = false;  ///< as ::anno::noinline asks
+  bool keeps_name = false;   ///< even if another has the same code
   std::vector<Register> registers;
   Flat parameters;
   std::vector<Scalar> results;
   /// For each result, the constant, argument word or parameter that it always is, if any.
   std::vector<std::optional<Operand>> known_results;
+  /// For each result, the first that is always the same.
+  std::vector<std::size_t> first_equal;
   Block body;
 };
 

@@ -3,16 +3,14 @@
 namespace traxlab::backend {
 namespace {
 
-constexpr int kMostInlinedOperations = 32;
-
 /// More than the limit if it holds what `Inliner` does not copy.
-int inlined_size(std::span<const Instruction> instructions) {
+int inlined_size(std::span<const Instruction> instructions, int limit) {
   int size = 0;
   for (const Instruction& instruction : instructions) {
-    if (instruction.opcode > Opcode::kIf) return kMostInlinedOperations + 1;
+    if (instruction.opcode > Opcode::kIf) return limit + 1;
     if (instruction.opcode != Opcode::kDeclare) ++size;
-    for (const auto& block : instruction.blocks) size += inlined_size(*block);
-    if (size > kMostInlinedOperations) break;
+    for (const auto& block : instruction.blocks) size += inlined_size(*block, limit);
+    if (size > limit) break;
   }
   return size;
 }
@@ -86,10 +84,10 @@ std::span<const Instruction> all_but_the_return(const Routine& routine) {
 
 }  // namespace
 
-bool is_worth_inlining(const Routine& routine) {
+bool is_worth_inlining(const Routine& routine, int most_operations) {
   return !routine.is_noinline && !routine.body.empty() &&
          routine.body.back().opcode == Opcode::kReturn &&
-         inlined_size(all_but_the_return(routine)) <= kMostInlinedOperations;
+         inlined_size(all_but_the_return(routine), most_operations) <= most_operations;
 }
 
 Flat inline_routine(Builder& builder, const Routine& routine, const Flat& arguments) {

@@ -4,8 +4,11 @@
 
 namespace traxlab::backend {
 
-/// Whether it is a few operations with one way out. Larger ones are left to the target's compiler.
-bool is_worth_inlining(const Routine& routine);
+/// Larger routines are left to the target's compiler.
+inline constexpr int kMostInlinedOperations = 32;
+
+/// Whether it is at most so many operations, with one way out.
+bool is_worth_inlining(const Routine& routine, int most_operations = kMostInlinedOperations);
 
 /// Builds its body in place of a call, and returns its results. The library's operations are
 /// charged to the line that calls them.
