@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cassert>
 
+#include "compiler/ir/module.hpp"
+
 namespace traxlab::backend {
 namespace {
 
