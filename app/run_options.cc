@@ -65,7 +65,7 @@ fs::path file_beside(fs::path model, const char* extension) {
 
 OptionAction store_scene(scene::SceneFiles& files) {
   return [&files](const std::string& model) {
-    files = {model, file_beside(model, ".view"), file_beside(model, ".light")};
+    files = {model, file_beside(model, ".view"), file_beside(model, ".light"), files.camera};
   };
 }
 
@@ -123,13 +123,17 @@ void add_options(CommandLine& line, WorkloadOptions& options) {
                         append_assignment(options.data, "NAME=FILE")}});
   scene::SceneFiles& scene = options.scene;
   line.add("Scene",
-           {{"--model", "FILE", "an OBJ file, or an .objl list of them", store(scene.model)},
+           {{"--model", "FILE", "a glTF, GLB or OBJ file, or an .objl list of OBJ files",
+             store(scene.model)},
             {"--view-file", "FILE", "the camera (else the model is framed)", store(scene.view)},
+            {"--camera", "NAME", "a glTF camera's name or number, or auto (the first)",
+             store(scene.camera)},
             {"--light-file", "FILE", "the light (else one is placed)", store(scene.light)},
             {"--scene", "FILE", "a model, with any .view and .light of the same name",
              store_scene(scene)},
             {"--no-scene", "", "load no model, view or light", set_true(options.no_scene)}});
   add_picture_options(line, options.layout);
+  add_options(line, options.shading);
   add_memory_options(line, options);
 }
 

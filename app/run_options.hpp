@@ -12,6 +12,7 @@
 #include "app/command_line.hpp"
 #include "app/inspect/inspect_options.hpp"
 #include "app/profile/profile_record.hpp"
+#include "app/shading_options.hpp"
 #include "compiler/toolchain/compile.hpp"
 #include "sim/config/machine_draft.hpp"
 #include "sim/memory/dram/dram_trace.hpp"
@@ -39,6 +40,7 @@ struct WorkloadOptions {
   std::vector<std::string> params;  ///< NAME=VALUE
   std::vector<std::string> data;    ///< NAME=FILE
   scene::SceneFiles scene;
+  ShadingOptions shading;
   bool no_scene = false;
   scene::LayoutOptions layout;
   std::filesystem::path memory_dump;  ///< if given, it takes the place of the scene and the layout

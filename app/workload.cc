@@ -110,7 +110,7 @@ std::map<std::string, OptionValue> option_values(const WorkloadOptions& options,
   const scene::LayoutOptions& layout = options.layout;
   const auto& includes = compile.include_directories;
   const scene::Vec3 background = layout.background;
-  return {
+  std::map<std::string, OptionValue> values = {
       {"program", options.program.names},
       {"defines", compile.defines},
       {"include_directories", std::vector<std::string>(includes.begin(), includes.end())},
@@ -134,6 +134,9 @@ std::map<std::string, OptionValue> option_values(const WorkloadOptions& options,
       {"pack_split_axis", layout.pack_split_axis},
       {"subtree_size", std::uint64_t{layout.subtree_size}},
   };
+  if (!options.scene.camera.empty()) values["camera"] = options.scene.camera;
+  for (const auto& [name, value] : options.shading.given()) values[name] = value;
+  return values;
 }
 
 void add_generated_inputs(const WorkloadOptions& options, RecordInputs& inputs) {
@@ -151,6 +154,7 @@ std::optional<scene::SceneFiles> scene_files(const WorkloadOptions& options) {
     return std::nullopt;
   }
   if (!given.model.empty()) return given;
+  if (!given.camera.empty()) throw InputError("--camera needs a --model");
   std::optional<scene::SceneFiles> example;
   if (const Arguments& names = options.program.names;
       !names.empty() && find_program(options.program).is_bundled) {
@@ -242,6 +246,7 @@ std::vector<fs::path> input_files(const WorkloadOptions& options,
   if (!options.program.names.empty()) files = find_program(options.program).paths;
   for (const std::string& assignment : options.data) files.emplace_back(value_of(assignment));
   if (!options.memory_dump.empty()) files.push_back(options.memory_dump);
+  std::ranges::copy(options.shading.files(), std::back_inserter(files));
   std::ranges::for_each(files, require);
   if (options.generated) std::ranges::copy(options.generated->files, std::back_inserter(files));
   if (scene) files.insert(files.end(), scene->report.files.begin(), scene->report.files.end());

@@ -5,22 +5,10 @@
 
 #include "app/material/material_commands.hpp"
 #include "app/terminal.hpp"
-#include "compiler/material/database.hpp"
-#include "support/text.hpp"
+#include "support/error.hpp"
 
 namespace traxlab::app {
 namespace {
-
-material::Definition definition_at(const std::string& source, mdl::Loader& loader) {
-  if (source.starts_with("::")) {
-    const std::size_t colons = source.substr(0, source.find('(')).rfind("::");
-    if (colons == 0) return material::find_definition(loader.load_module(source), "");
-    return material::find_definition(loader.load_module(source.substr(0, colons)),
-                                     source.substr(colons + 2));
-  }
-  const auto [file, name] = split_source(source);
-  return material::find_definition(loader.load_file(file), name);
-}
 
 /// Whether no number in `low` is above its counterpart in `high`.
 bool is_at_most(const ir::Value& low, const ir::Value& high) {
@@ -38,23 +26,6 @@ void warn_of_values_out_of_range(const material::Instance& instance) {
     if (is_at_most(ends[0], given->value()) && is_at_most(given->value(), ends[1])) continue;
     print_warning(fmt::format("--arg {}: {} is outside its hard range, {} to {}", parameter->name,
                               to_string(given->value()), to_string(ends[0]), to_string(ends[1])));
-  }
-}
-
-void apply_argument(const std::string& assignment, material::Instance& instance,
-                    mdl::Loader& loader) {
-  const std::size_t equals = assignment.find('=');
-  if (equals == std::string::npos) {
-    throw InputError(fmt::format("--arg {}: expected NAME=VALUE", assignment));
-  }
-  const std::string path(trim(std::string_view(assignment).substr(0, equals)));
-  try {
-    material::set_expression(instance, path, assignment.substr(equals + 1), loader,
-                             "--arg " + path);
-  } catch (const mdl::CompileError&) {
-    throw;
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("--arg {}: {}", path, error.what()));
   }
 }
 
@@ -81,14 +52,6 @@ std::vector<std::filesystem::path> files_of(const material::CompiledMaterial& co
 
 }  // namespace
 
-std::pair<std::filesystem::path, std::string> split_source(const std::string& source) {
-  constexpr std::string_view kSeparator = ".mdl::";
-  const std::size_t place = lower_case(source).rfind(kSeparator);
-  if (place == std::string::npos) return {source, ""};
-  return {source.substr(0, place + kSeparator.size() - 2),
-          source.substr(place + kSeparator.size())};
-}
-
 void add_material_options(CommandLine& command_line, MaterialOptions& options) {
   command_line.add(
       "Material",
@@ -105,9 +68,9 @@ void add_material_options(CommandLine& command_line, MaterialOptions& options) {
 
 LoadedMaterial load_material(const std::string& source, const MaterialOptions& options) {
   mdl::Loader loader(options.mdl_paths);
-  material::Instance instance(definition_at(source, loader));
+  material::Instance instance(material::definition_at(source, loader));
   for (const std::string& assignment : options.arguments)
-    apply_argument(assignment, instance, loader);
+    material::assign(instance, assignment, loader, "--arg");
   print_diagnostics(loader.take_warnings());
   warn_of_values_out_of_range(instance);
   const material::CompiledMaterial compiled = material::compile(instance, options.compile);

@@ -7,6 +7,7 @@
 
 #include "app/command_line.hpp"
 #include "compiler/material/compile.hpp"
+#include "compiler/material/source.hpp"
 
 namespace traxlab::app {
 
@@ -19,8 +20,7 @@ struct MaterialOptions {
 /// --mdl-path, --arg, --class, --fold and --fold-switches. `options` must outlive the parsing.
 void add_material_options(CommandLine& command_line, MaterialOptions& options);
 
-/// FILE.mdl::NAME as its file and its name, which is empty if there is none.
-std::pair<std::filesystem::path, std::string> split_source(const std::string& source);
+using material::split_source;
 
 struct LoadedMaterial {
   material::Instance instance;

@@ -26,7 +26,8 @@ const std::string& simulator_hash() {
 /// can be resumed from another folder.
 bool is_location(const std::string& option) {
   static const std::set<std::string> names = {
-      "program", "include_directories", "data", "model", "view_file", "light_file", "load_memory"};
+      "program",    "include_directories", "data",     "model",       "view_file",
+      "light_file", "load_memory",         "bindings", "environment", "mdl_paths"};
   return names.contains(option);
 }
 
@@ -60,7 +61,7 @@ std::string program_identity(const ProgramOptions& program) {
 
 std::string scene_identity(const WorkloadOptions& options) {
   const scene::SceneFiles& files = options.scene;
-  const std::vector<std::string> paths = {files.model, files.view, files.light,
+  const std::vector<std::string> paths = {files.model, files.view, files.light, files.camera,
                                           options.memory_dump};
   // A bundled program may bring its own.
   return fmt::format("{} {} {}", paths, options.no_scene,

@@ -1,6 +1,6 @@
 traxlab_library(material
   SOURCES argument.cc argument_block.cc compile.cc compiled_material.cc dag.cc database.cc
           definition.cc describe.cc digest.cc inliner.cc instance.cc node.cc path.cc
-          resource_table.cc save.cc simplify.cc
+          resource_table.cc save.cc simplify.cc source.cc
   PUBLIC traxlab::ir traxlab::mdl
   PRIVATE PkgConfig::XxHash)

@@ -269,10 +269,12 @@ std::vector<mdl::Diagnostic> Database::take_warnings() {
 }
 
 void set_expression(Instance& instance, std::string_view path, const std::string& text,
-                    mdl::Loader& loader, const std::string& origin) {
+                    mdl::Loader& loader, const std::string& origin,
+                    const std::filesystem::path& folder) {
   const ir::Type* type = instance.type_at(path);
-  const mdl::Expression checked = loader.check_expression(
-      text, type->is_deferred_array() ? nullptr : type, instance.definition().owner(), origin);
+  const mdl::Expression checked =
+      loader.check_expression(text, type->is_deferred_array() ? nullptr : type,
+                              instance.definition().owner(), origin, folder);
   instance.set(path, Argument::expression(*checked.expr, checked.owner));
 }
 

@@ -117,6 +117,7 @@ class Database {
 /// Sets the argument at `path` to an MDL expression, which sees the exports of the instance's
 /// module, and any other module by its qualified name. Diagnostics call the text `origin`.
 void set_expression(Instance& instance, std::string_view path, const std::string& text,
-                    mdl::Loader& loader, const std::string& origin);
+                    mdl::Loader& loader, const std::string& origin,
+                    const std::filesystem::path& folder = ".");
 
 }  // namespace traxlab::material

@@ -72,10 +72,12 @@ class Loader::Impl {
   }
 
   Expression check_expression(const std::string& text, const ir::Type* type,
-                              const ModulePtr& context, const std::string& origin) {
+                              const ModulePtr& context, const std::string& origin,
+                              const fs::path& folder) {
     begin(true);
     check_source_size(origin, text.size());
-    Place place{fs::current_path() / "expression", {"expression"}, -1, fs::current_path()};
+    const fs::path home = fs::canonical(folder);
+    Place place{home / "expression", {"expression"}, -1, home};
     Place modules_from = place;
     for (const auto& entry : modules_) {
       if (entry.second.module == context && !entry.second.place.home.empty())
@@ -314,8 +316,9 @@ ModulePtr Loader::load_source(const fs::path& file, std::string text) {
 ModulePtr Loader::built_ins() { return impl_->built_ins(); }
 
 Expression Loader::check_expression(const std::string& text, const ir::Type* type,
-                                    const ModulePtr& context, const std::string& origin) {
-  return impl_->check_expression(text, type, context, origin);
+                                    const ModulePtr& context, const std::string& origin,
+                                    const fs::path& folder) {
+  return impl_->check_expression(text, type, context, origin, folder);
 }
 
 ModulePtr Loader::load_embedded(const Embedded& source, const std::vector<ModulePtr>& contexts) {

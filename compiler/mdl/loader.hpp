@@ -57,9 +57,10 @@ class Loader {
   /// Checks text such as `color(1, 0, 0)` or `::base::file_texture(texture_2d("a.png")).tint`, and
   /// converts it to `type` unless that is null. It sees the exports of `context`, which may be
   /// null, the enumerators of `type`, and any module by its qualified name. Resources are relative
-  /// to the current folder. Diagnostics call the text `origin`.
+  /// to `folder`. Diagnostics call the text `origin`.
   Expression check_expression(const std::string& text, const ir::Type* type,
-                              const ModulePtr& context, const std::string& origin);
+                              const ModulePtr& context, const std::string& origin,
+                              const std::filesystem::path& folder = ".");
 
   /// A module that nothing can import, whose locations are in the file that it is embedded in. That
   /// file must outlive it. It sees the exports of `contexts`, of which the later hide the earlier,

@@ -15,8 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The entry of `folder` that is spelt `name`, or else the one that differs only in letter case.
-std::optional<fs::path> find_entry(const fs::path& folder,
-                                   const fs::path& name) {
+std::optional<fs::path> find_entry(const fs::path& folder, const fs::path& name) {
   std::error_code unreadable;
   if (fs::exists(folder / name, unreadable)) return folder / name;
   const std::string wanted = lower_case(name.native());
@@ -26,8 +25,8 @@ std::optional<fs::path> find_entry(const fs::path& folder,
     if (lower_case(spelling.native()) != wanted) continue;
     if (found) {
       throw InputError(fmt::format("{} could be {} or {}; match the letter case",
-                              in_quotes(name.native()), in_quotes(found->filename().native()),
-                              in_quotes(spelling.native())));
+                                   in_quotes(name.native()), in_quotes(found->filename().native()),
+                                   in_quotes(spelling.native())));
     }
     found = folder / spelling;
   }

@@ -12,7 +12,8 @@ Texture read_texture(const ImageSource& image, std::size_t max_bytes) {
   const std::filesystem::path& path = image.file;
   const std::string bytes = image.contents ? *image.contents : read_file(path);
   const std::optional<ImageReader> reader = ImageReader::open(path, bytes);
-  if (!reader) throw InputError(path, "not a PNG, JPEG, TGA, BMP, GIF, PSD, HDR or binary PPM image");
+  if (!reader)
+    throw InputError(path, "not a PNG, JPEG, TGA, BMP, GIF, PSD, HDR or binary PPM image");
   const int width = reader->width, height = reader->height;
   const int channels = reader->channels == 2 ? 4 : reader->channels;  // the map has no grey alpha
   const std::size_t row_bytes = static_cast<std::size_t>(width) * channels;

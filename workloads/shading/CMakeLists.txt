@@ -1,4 +1,4 @@
 traxlab_library(shading
-  SOURCES environment.cc
+  SOURCES bindings.cc environment.cc pbr_instance.cc scene_materials.cc
   PUBLIC traxlab::scene traxlab::material
-  PRIVATE traxlab::backend)
+  PRIVATE traxlab::backend traxlab::images traxlab::yaml)

@@ -160,7 +160,8 @@ Image read_image(const fs::path& file, const ir::Value& texture) {
   }
   const ir::Resource& resource = texture.as_resource();
   const Selector selector(resource.selector);
-  auto [image, is_hdr] = decode(file, resource.contents ? *resource.contents : read_file(file), selector.layer);
+  auto [image, is_hdr] =
+      decode(file, resource.contents ? *resource.contents : read_file(file), selector.layer);
   give_shape(image, texture.type(), file);
   flip_rows(image);
   if (selector.channel >= 0) select_channel(image, selector.channel);

@@ -19,12 +19,18 @@ double load_as(const unsigned char* bytes, bool normalized) {
 
 double load_component(const unsigned char* bytes, int type, bool normalized) {
   switch (type) {
-    case TINYGLTF_COMPONENT_TYPE_BYTE: return load_as<std::int8_t>(bytes, normalized);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE: return load_as<std::uint8_t>(bytes, normalized);
-    case TINYGLTF_COMPONENT_TYPE_SHORT: return load_as<std::int16_t>(bytes, normalized);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT: return load_as<std::uint16_t>(bytes, normalized);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT: return load_as<std::uint32_t>(bytes, normalized);
-    default: return load_as<float>(bytes, false);
+    case TINYGLTF_COMPONENT_TYPE_BYTE:
+      return load_as<std::int8_t>(bytes, normalized);
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
+      return load_as<std::uint8_t>(bytes, normalized);
+    case TINYGLTF_COMPONENT_TYPE_SHORT:
+      return load_as<std::int16_t>(bytes, normalized);
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
+      return load_as<std::uint16_t>(bytes, normalized);
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
+      return load_as<std::uint32_t>(bytes, normalized);
+    default:
+      return load_as<float>(bytes, false);
   }
 }
 
@@ -41,7 +47,8 @@ Accessor::Accessor(const Document& document, int index)
   const tinygltf::Accessor& accessor = document.model().accessors[index];
   count_ = accessor.count;
   if (count_ > 3 * Mesh::kMaxTriangles) {
-    document.fail(where_, fmt::format("more elements than the limit of {}", 3 * Mesh::kMaxTriangles));
+    document.fail(where_,
+                  fmt::format("more elements than the limit of {}", 3 * Mesh::kMaxTriangles));
   }
   components_ = tinygltf::GetNumComponentsInType(accessor.type);
   type_ = accessor.componentType;
@@ -49,7 +56,8 @@ Accessor::Accessor(const Document& document, int index)
   component_bytes_ = component_bytes(type_);
   if (accessor.bufferView >= 0) {
     const std::size_t size = components_ * component_bytes_;
-    stride_ = document.at(document.model().bufferViews, accessor.bufferView, where_ + ".bufferView").byteStride;
+    stride_ = document.at(document.model().bufferViews, accessor.bufferView, where_ + ".bufferView")
+                  .byteStride;
     if (stride_ == 0) stride_ = size;
     if (stride_ < size) document.fail(where_, "its elements are longer than its view's byteStride");
     dense_ = locate(accessor.bufferView, accessor.byteOffset, count_, size, stride_);
@@ -88,7 +96,8 @@ void Accessor::read_sparse(int index) {
   for (std::size_t i = 0; i < count; ++i) {
     const double element = load_component(indices + i * step, type, false);
     if (!is_unsigned_type(type) || element <= last || element >= static_cast<double>(count_)) {
-      document_.fail(where_, "its sparse indices must be unsigned, rising, and less than its count");
+      document_.fail(where_,
+                     "its sparse indices must be unsigned, rising, and less than its count");
     }
     sparse_indices_.push_back(static_cast<std::uint32_t>(last = element));
   }
@@ -120,8 +129,9 @@ const Accessor& Accessors::get(int index, Shape shape, const std::string& where)
   const Accessor& accessor = known_.try_emplace(index, document_, index).first->second;
   if (accessor.components() < shape.fewest_components ||
       accessor.components() > shape.most_components) {
-    document_.fail(where, fmt::format("it needs {} numbers for each element, and accessors[{}] has {}",
-                                      shape.most_components, index, accessor.components()));
+    document_.fail(where,
+                   fmt::format("it needs {} numbers for each element, and accessors[{}] has {}",
+                               shape.most_components, index, accessor.components()));
   }
   if (accessor.count() < shape.fewest_elements) {
     document_.fail(where, fmt::format("it needs {} elements, and accessors[{}] has {}",

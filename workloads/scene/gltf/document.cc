@@ -18,10 +18,12 @@ namespace fs = std::filesystem;
 using Bytes = std::vector<unsigned char>;
 
 constexpr std::string_view kKnownExtensions[] = {
-    "EXT_mesh_gpu_instancing", "KHR_lights_punctual", "KHR_materials_clearcoat",
-    "KHR_materials_emissive_strength", "KHR_materials_ior", "KHR_materials_sheen",
-    "KHR_materials_specular", "KHR_materials_transmission", "KHR_materials_unlit",
-    "KHR_materials_volume", "KHR_mesh_quantization", "KHR_texture_transform"};
+    "EXT_mesh_gpu_instancing", "KHR_lights_punctual",
+    "KHR_materials_clearcoat", "KHR_materials_emissive_strength",
+    "KHR_materials_ior",       "KHR_materials_sheen",
+    "KHR_materials_specular",  "KHR_materials_transmission",
+    "KHR_materials_unlit",     "KHR_materials_volume",
+    "KHR_mesh_quantization",   "KHR_texture_transform"};
 
 struct Chunks {
   std::string_view json, binary;
@@ -110,7 +112,8 @@ tinygltf::FsCallbacks handing_over(std::span<Bytes>& buffers) {
           nullptr, &buffers};
 }
 
-tinygltf::Model load_model(const fs::path& path, const std::string& text, std::span<Bytes> buffers) {
+tinygltf::Model load_model(const fs::path& path, const std::string& text,
+                           std::span<Bytes> buffers) {
   tinygltf::TinyGLTF loader;
   loader.SetFsCallbacks(handing_over(buffers));
   tinygltf::Model model;
@@ -185,9 +188,9 @@ void Document::warn(const std::string& where, const std::string& cause) {
 
 void Document::check_index(int index, std::size_t count, const std::string& where) const {
   if (index >= 0 && static_cast<std::size_t>(index) < count) return;
-  fail(where,
-       index < 0 ? "it is missing"
-                 : fmt::format("index {} is out of range: the file has {} of them", index, count));
+  fail(where, index < 0
+                  ? "it is missing"
+                  : fmt::format("index {} is out of range: the file has {} of them", index, count));
 }
 
 std::span<const unsigned char> Document::view_bytes(int index, const std::string& where) const {

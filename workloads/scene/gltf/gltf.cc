@@ -36,7 +36,8 @@ class NodeReader {
       const tinygltf::Node& node = model_.nodes[index];
       if (node.mesh >= 0) add_mesh(index);
       if (node.camera >= 0) add_camera(index);
-      const tinygltf::Value& light = member(member(node.extensions, "KHR_lights_punctual"), "light");
+      const tinygltf::Value& light =
+          member(member(node.extensions, "KHR_lights_punctual"), "light");
       if (light.IsNumber()) add_light(index, light.GetNumberAsInt());
     }
   }
@@ -93,8 +94,9 @@ class NodeReader {
       const char* const name = std::array{"TRANSLATION", "ROTATION", "SCALE"}[i];
       if (!attributes.Has(name)) continue;
       const int size = i == 1 ? 4 : 3;
-      parts[i] = &accessors_.get(attributes.Get(name).GetNumberAsInt(), {size, size, count.value_or(0)},
-                                 fmt::format("{}'s {}", node_name(index), name));
+      parts[i] =
+          &accessors_.get(attributes.Get(name).GetNumberAsInt(), {size, size, count.value_or(0)},
+                          fmt::format("{}'s {}", node_name(index), name));
       if (!count) count = parts[i]->count();
     }
     return {parts, count.value_or(1)};
@@ -112,7 +114,8 @@ class NodeReader {
         sizes[mesh] = std::min(primitives_.most_triangles(mesh), Mesh::kMaxTriangles + 1);
       }
       if ((total += sizes[mesh] * instances(index).second) > Mesh::kMaxTriangles) {
-        document_.fail(node_name(index), fmt::format("more triangles than the limit of {}", Mesh::kMaxTriangles));
+        document_.fail(node_name(index),
+                       fmt::format("more triangles than the limit of {}", Mesh::kMaxTriangles));
       }
     }
     mesh_.triangles.reserve(total);
@@ -125,8 +128,8 @@ class NodeReader {
     for (std::size_t i = joints.size(); i < skin.joints.size(); ++i) {
       joints.push_back(document_.at(to_world_, skin.joints[i], where + ".joints"));
       if (skin.inverseBindMatrices < 0) continue;
-      const Accessor& matrices = accessors_.get(skin.inverseBindMatrices, {16, 16, skin.joints.size()},
-                                                where + ".inverseBindMatrices");
+      const Accessor& matrices = accessors_.get(
+          skin.inverseBindMatrices, {16, 16, skin.joints.size()}, where + ".inverseBindMatrices");
       joints[i] = joints[i] * Transform::of_matrix([&](int part) { return matrices.at(i, part); });
     }
     return joints;
@@ -134,7 +137,8 @@ class NodeReader {
 
   void add_mesh(int index) {
     const tinygltf::Node& node = model_.nodes[index];
-    Placement placement{{}, node.weights.empty() ? model_.meshes[node.mesh].weights : node.weights, {}};
+    Placement placement{
+        {}, node.weights.empty() ? model_.meshes[node.mesh].weights : node.weights, {}};
     if (node.skin >= 0) placement.joints = joints_of(node.skin, node_name(index));
     const auto [parts, count] = instances(index);
     for (std::size_t instance = 0; instance < count; ++instance) {
@@ -144,7 +148,8 @@ class NodeReader {
           numbers[i].push_back(parts[i]->at(instance, part));
         }
       }
-      placement.to_world = to_world_[index] * Transform::of_parts(numbers[0], numbers[1], numbers[2]);
+      placement.to_world =
+          to_world_[index] * Transform::of_parts(numbers[0], numbers[1], numbers[2]);
       primitives_.add(node.mesh, placement);
     }
   }
@@ -152,7 +157,8 @@ class NodeReader {
   /// Where a camera or a light is, and which way it faces.
   View pose(int index) const {
     const Transform& to_world = to_world_[index];
-    const View view{to_world.point({}), to_world.direction({0, 0, -1}), to_world.direction({0, 1, 0})};
+    const View view{to_world.point({}), to_world.direction({0, 0, -1}),
+                    to_world.direction({0, 1, 0})};
     if (!(length(view.eye) <= Mesh::kMaxCoordinate) || length(cross(view.gaze, view.up)) < 1e-6F) {
       document_.fail(node_name(index), "its camera or light is scaled to nothing, or too far away");
     }
@@ -161,12 +167,14 @@ class NodeReader {
 
   void add_camera(int index) {
     const tinygltf::Node& node = model_.nodes[index];
-    const tinygltf::Camera& camera = document_.at(model_.cameras, node.camera, node_name(index) + ".camera");
+    const tinygltf::Camera& camera =
+        document_.at(model_.cameras, node.camera, node_name(index) + ".camera");
     const std::string where = fmt::format("cameras[{}]", node.camera);
     View view = pose(index);
     if (camera.type == "perspective") {
       const double angle = camera.perspective.yfov, shape = camera.perspective.aspectRatio;
-      if (angle <= 0 || angle >= std::numbers::pi) document_.fail(where, "its yfov must be between 0 and pi");
+      if (angle <= 0 || angle >= std::numbers::pi)
+        document_.fail(where, "its yfov must be between 0 and pi");
       view.top = static_cast<float>(std::tan(angle / 2));
       view.right = view.top * static_cast<float>(shape > 0 ? shape : 1);
     } else {
@@ -187,7 +195,8 @@ class NodeReader {
   }
 
   void add_light(int index, int light_index) {
-    const tinygltf::Light& source = document_.at(model_.lights, light_index, node_name(index) + "'s light");
+    const tinygltf::Light& source =
+        document_.at(model_.lights, light_index, node_name(index) + "'s light");
     const View view = pose(index);
     Light light{.position = view.eye, .direction = view.gaze};
     const auto channel = [&](int i) {

@@ -88,7 +88,8 @@ class PbrReader {
     }
     set_transform(use, transform);
     if (source.sampler < 0) return use;
-    const tinygltf::Sampler& sampler = document_.at(model.samplers, source.sampler, where + ".sampler");
+    const tinygltf::Sampler& sampler =
+        document_.at(model.samplers, source.sampler, where + ".sampler");
     use.wrap_u = wrap_of(sampler.wrapS);
     use.wrap_v = wrap_of(sampler.wrapT);
     use.is_nearest = sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST;
@@ -138,8 +139,10 @@ class PbrReader {
     pbr_.metallic = {factor_of(base.metallicFactor), texture(base.metallicRoughnessTexture)};
     pbr_.roughness = {factor_of(base.roughnessFactor), pbr_.metallic.texture};
     pbr_.normal = {static_cast<float>(source_.normalTexture.scale), texture(source_.normalTexture)};
-    pbr_.occlusion = {factor_of(source_.occlusionTexture.strength), texture(source_.occlusionTexture)};
-    const double strength = number_or(member(extension("emissive_strength"), "emissiveStrength"), 1);
+    pbr_.occlusion = {factor_of(source_.occlusionTexture.strength),
+                      texture(source_.occlusionTexture)};
+    const double strength =
+        number_or(member(extension("emissive_strength"), "emissiveStrength"), 1);
     pbr_.emissive = {color_of(source_.emissiveFactor) * factor_of(strength, kLargestFactor),
                      texture(source_.emissiveTexture)};
     // An index of 0 stands for an infinite one, which reflects everything.
@@ -155,7 +158,8 @@ class PbrReader {
     pbr_.clearcoat = share(coat, "clearcoat", 0);
     pbr_.clearcoat_roughness = share(coat, "clearcoatRoughness", 0);
     const Value& bumps = member(coat, "clearcoatNormalTexture");
-    pbr_.clearcoat_normal = {static_cast<float>(number_or(member(bumps, "scale"), 1)), texture(bumps)};
+    pbr_.clearcoat_normal = {static_cast<float>(number_or(member(bumps, "scale"), 1)),
+                             texture(bumps)};
     pbr_.sheen_color = tint(extension("sheen"), "sheenColor", 0, 1);
     pbr_.sheen_roughness = share(extension("sheen"), "sheenRoughness", 0);
   }
@@ -164,7 +168,8 @@ class PbrReader {
   void read_volume() {
     pbr_.transmission = share(extension("transmission"), "transmission", 0);
     const Value& volume = extension("volume");
-    pbr_.has_volume = pbr_.transmission.factor > 0 && number_or(member(volume, "thicknessFactor"), 0) > 0;
+    pbr_.has_volume =
+        pbr_.transmission.factor > 0 && number_or(member(volume, "thicknessFactor"), 0) > 0;
     const double distance = number_or(member(volume, "attenuationDistance"), 0);
     if (!pbr_.has_volume || distance <= 0) return;
     const Vec3 left = color_or(member(volume, "attenuationColor"), 1);
@@ -210,7 +215,8 @@ void Materials::describe_for_memory_map(Material& material, const Pbr& pbr) {
   const float metallic = pbr.metallic.texture ? 0 : pbr.metallic.factor;
   material.illum = 2;
   material.ambient.color = material.diffuse.color = pbr.base_color.factor;
-  material.specular.color = pbr.base_color.factor * metallic + Vec3{1, 1, 1} * (0.04F * (1 - metallic));
+  material.specular.color =
+      pbr.base_color.factor * metallic + Vec3{1, 1, 1} * (0.04F * (1 - metallic));
   if (!pbr.emissive.texture) material.emission = pbr.emissive.factor;
   material.refractive_index = pbr.ior;
   const std::optional<TextureUse>& use = pbr.base_color.texture;

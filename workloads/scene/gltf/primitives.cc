@@ -60,7 +60,8 @@ class Primitives::Reader {
     first_ = mesh.positions.size();
     for (std::size_t i = 0; i < count; ++i) {
       Corners corners = corners_of(i);
-      if (corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0]) continue;
+      if (corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0])
+        continue;
       // A mirror would turn the front face inwards.
       if (transform_of(corners[0], placement).mirrors()) std::swap(corners[1], corners[2]);
       for (std::uint32_t& corner : corners) corner = place_of(corner, placement);
@@ -81,8 +82,8 @@ class Primitives::Reader {
     Morphed result{attribute(name, components, components), {}};
     for (std::size_t i = 0; i < std::min(weights.size(), primitive_.targets.size()); ++i) {
       if (weights[i] == 0) continue;
-      const Accessor* target = owner_.accessors_.find(primitive_.targets[i], name, {3, 3, vertices_},
-                                                      fmt::format("{}.targets[{}]", where_, i));
+      const Accessor* target = owner_.accessors_.find(
+          primitive_.targets[i], name, {3, 3, vertices_}, fmt::format("{}.targets[{}]", where_, i));
       if (target != nullptr) result.targets.emplace_back(target, weights[i]);
     }
     return result;
@@ -117,7 +118,8 @@ class Primitives::Reader {
     if (indices_ == nullptr) return corner;
     const auto vertex = static_cast<std::uint32_t>(indices_->at(corner, 0));
     if (vertex >= vertices_) {
-      document_.fail(where_, fmt::format("vertex index {} is out of range: it has {}", vertex, vertices_));
+      document_.fail(where_,
+                     fmt::format("vertex index {} is out of range: it has {}", vertex, vertices_));
     }
     return vertex;
   }
@@ -151,7 +153,8 @@ class Primitives::Reader {
     Mesh& mesh = owner_.mesh_;
     const Vec3 position = transform.point(positions_.at(vertex));
     if (!(length(position) <= Mesh::kMaxCoordinate)) {
-      document_.fail(where_, fmt::format("vertex {} is placed more than {:g} away", vertex, Mesh::kMaxCoordinate));
+      document_.fail(where_, fmt::format("vertex {} is placed more than {:g} away", vertex,
+                                         Mesh::kMaxCoordinate));
     }
     const bool is_first = mesh.positions.size() == first_;
     const auto write = [&](Attribute& target, Vec3 value) {
@@ -163,16 +166,19 @@ class Primitives::Reader {
     if (tangents_.base != nullptr) {
       const Vec3 tangent = tangents_.at(vertex), across = cross(normals_.at(vertex), tangent);
       write(mesh.tangents, transform.direction(tangent));
-      write(mesh.bitangents, transform.direction(tangents_.base->at(vertex, 3) < 0 ? -across : across));
+      write(mesh.bitangents,
+            transform.direction(tangents_.base->at(vertex, 3) < 0 ? -across : across));
     }
     for (int set = 0; set < 2; ++set) {
       if (coordinates_[set] == nullptr) continue;
       const Vec3 uv = coordinates_[set]->vector(vertex);  // glTF's v runs down the image
-      write(set == 0 ? mesh.texture_coordinates : mesh.second_texture_coordinates, {uv.x, 1 - uv.y});
+      write(set == 0 ? mesh.texture_coordinates : mesh.second_texture_coordinates,
+            {uv.x, 1 - uv.y});
     }
     if (colors_ == nullptr) return;
     write(mesh.colors, colors_->vector(vertex));
-    if (colors_->components() == 4) write(mesh.opacities, {static_cast<float>(colors_->at(vertex, 3))});
+    if (colors_->components() == 4)
+      write(mesh.opacities, {static_cast<float>(colors_->at(vertex, 3))});
   }
 
   Primitives& owner_;

@@ -112,7 +112,8 @@ class SchemaChecker {
               "a whole number from 0 to 2^31 - 1");
       value = static_cast<unsigned>(number);
     } else if (type == "number") {
-      require(value.is_number() && std::abs(value.get<double>()) < 1e39, "a number of a float's range");
+      require(value.is_number() && std::abs(value.get<double>()) < 1e39,
+              "a number of a float's range");
       value = value.get<double>();
     } else if (type == "text") {
       require(value.is_string(), "a string");

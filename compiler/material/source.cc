@@ -1,0 +1,45 @@
+#include "compiler/material/source.hpp"
+
+#include "compiler/material/database.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace traxlab::material {
+
+std::pair<std::filesystem::path, std::string> split_source(const std::string& source) {
+  constexpr std::string_view kSeparator = ".mdl::";
+  const std::size_t place = lower_case(source).rfind(kSeparator);
+  if (place == std::string::npos) return {source, ""};
+  return {source.substr(0, place + kSeparator.size() - 2),
+          source.substr(place + kSeparator.size())};
+}
+
+Definition definition_at(const std::string& source, mdl::Loader& loader,
+                         const std::filesystem::path& folder) {
+  if (source.starts_with("::")) {
+    const std::size_t colons = source.substr(0, source.find('(')).rfind("::");
+    if (colons == 0) return find_definition(loader.load_module(source), "");
+    return find_definition(loader.load_module(source.substr(0, colons)), source.substr(colons + 2));
+  }
+  const auto [file, name] = split_source(source);
+  return find_definition(loader.load_file(folder / file), name);
+}
+
+void assign(Instance& instance, const std::string& assignment, mdl::Loader& loader,
+            const std::string& origin, const std::filesystem::path& folder) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos) {
+    throw InputError(fmt::format("{} {}: expected NAME=VALUE", origin, assignment));
+  }
+  const std::string path(trim(std::string_view(assignment).substr(0, equals)));
+  try {
+    set_expression(instance, path, assignment.substr(equals + 1), loader, origin + ' ' + path,
+                   folder / ".");
+  } catch (const mdl::CompileError&) {
+    throw;
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{} {}: {}", origin, path, error.what()));
+  }
+}
+
+}  // namespace traxlab::material
