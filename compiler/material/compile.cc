@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_set>
 
 #include "compiler/material/path.hpp"
 #include "support/choices.hpp"
@@ -9,6 +10,24 @@
 
 namespace traxlab::material {
 namespace {
+
+/// By MDL's rules, which take a `uniform` result or field at its word.
+bool is_declared_varying(const Node* root) {
+  if (!root->varying) return false;
+  std::unordered_set<const ir::Expr*> varying;
+  for (const Node* node : post_order(root)) {
+    ir::Frequency declared =
+        node->is_call() ? node->function->result_frequency : ir::Frequency::kAuto;
+    if (node->is(ir::Op::kMember) && node->operand(0)->type->is(ir::TypeKind::kStruct)) {
+      declared = node->operand(0)->type->fields[node->operand(1)->value.as_int()].frequency;
+    }
+    const bool varies =
+        (node->is_call() && node->function->varying) ||
+        std::ranges::any_of(node->operands, [&](auto* one) { return varying.contains(one); });
+    if (varies && declared != ir::Frequency::kUniform) varying.insert(node);
+  }
+  return varying.contains(root);
+}
 
 /// Turns arguments into nodes. A call that several share is made once, so its values are
 /// parameters under the first path that reaches it.
@@ -42,7 +61,7 @@ class InstanceCompiler {
       const ir::Variable& parameter = *function.parameters[nodes.size()];
       const std::string inner = join_path(path, parameter.name);
       nodes.push_back(node_of(argument, inner, fold));
-      if (parameter.frequency == ir::Frequency::kUniform && nodes.back()->varying) {
+      if (parameter.frequency == ir::Frequency::kUniform && is_declared_varying(nodes.back())) {
         throw InputError(
             fmt::format("'{}' must be uniform, but its argument varies from one "
                         "shading point to the next",

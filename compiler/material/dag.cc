@@ -113,10 +113,6 @@ const Node* Dag::operation(ir::Op op, const ir::Type* type, Nodes operands, ir::
   if (const Node* simpler = simplify_operation(*this, op, type, operands, location)) return simpler;
   Node node = node_of_kind(ir::ExprKind::kOperation, type, location, operands);
   node.op = op;
-  if (op == ir::Op::kMember && operands[0]->type->is(ir::TypeKind::kStruct)) {
-    const ir::Field& field = operands[0]->type->fields[operands[1]->value.as_int()];
-    if (field.frequency == ir::Frequency::kUniform) node.varying = false;
-  }
   return intern(std::move(node));
 }
 
@@ -165,8 +161,8 @@ const Node* Dag::plain_call(const ir::Function& function, const Nodes& arguments
                             ir::Location location) {
   Node node = node_of_kind(ir::ExprKind::kCall, function.result, location, arguments);
   node.function = &function;
-  node.varying =
-      (node.varying || function.varying) && function.result_frequency != ir::Frequency::kUniform;
+  // A `uniform` result is no promise: it may be returned under a varying condition.
+  node.varying = node.varying || function.varying;
   return intern(std::move(node));
 }
 
