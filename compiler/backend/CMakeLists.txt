@@ -7,6 +7,7 @@ traxlab_library(backend
           distribution/walk.cc
           lower/arithmetic.cc lower/arrays.cc lower/expressions.cc lower/externals.cc
           lower/layout.cc lower/program.cc lower/schedule.cc lower/statements.cc
+          measured/ies.cc measured/light_profile.cc measured/mbsdf.cc measured/measurement.cc
           print/dialect.cc print/entry_printer.cc print/lines.cc print/record_printer.cc
           print/routine_printer.cc print/unit_printer.cc
           scalar/builder.cc scalar/code.cc scalar/inline.cc scalar/prune.cc

@@ -149,10 +149,6 @@ std::string UnitPrinter::set_normal(const std::string& value) {
 std::string UnitPrinter::runtime_function(const Instruction& call) {
   const ir::Function& function = *call.external;
   std::string name = "mdl_" + function.name;
-  if (options_.runtime == Runtime::kBuiltIn) {
-    refuse_at(call.location,
-              fmt::format("this needs {}, which only a renderer's own runtime has", name));
-  }
   std::string parameters(dialect_.runtime_parameters);
   for (const ir::Variable* parameter : function.parameters) {
     parameters += fmt::format(", {} {}", dialect_.type(parameter->type), parameter->name);

@@ -4,6 +4,8 @@
 #include <bit>
 #include <map>
 
+#include "compiler/backend/measured/light_profile.hpp"
+#include "compiler/backend/measured/measurement.hpp"
 #include "compiler/backend/textures/image_file.hpp"
 #include "compiler/backend/textures/image_set.hpp"
 #include "support/error.hpp"
@@ -18,23 +20,50 @@ constexpr std::size_t kMostPlacesInSet = 1 << 20;
 
 class Packer {
  public:
-  Packer(std::size_t texture_count, bool mipmaps) : mipmaps_(mipmaps) {
-    words_ = {TexturePack::kFormat, static_cast<std::uint32_t>(texture_count)};
-    words_.resize(2 + texture_count);
-  }
+  explicit Packer(bool mipmaps) : mipmaps_(mipmaps) {}
 
-  void add(const ir::Value& texture) {
-    const fs::path& file = texture.as_resource().file;
-    const ImageSet set = texture.as_resource().contents ? ImageSet() : find_image_set(file);
-    const std::uint32_t entry =
-        set.has_tiles || set.has_frames ? 0 - add_set(set, texture) : add_image(file, texture);
-    words_[2 + added_++] = entry;
+  TexturePack pack(const material::ResourceTable& table) && {
+    const std::array lists = {&table.textures(), &table.light_profiles(), &table.measurements()};
+    for (const std::vector<ir::Value>* list : lists) {
+      words_.push_back(list->size());
+      words_.resize(words_.size() + list->size());
+    }
+    std::size_t place = 1;
+    for (const std::vector<ir::Value>* list : lists) {
+      ++place;
+      for (const ir::Value& resource : *list) {
+        const std::uint32_t entry = add(resource);
+        words_[place++] = entry;
+      }
+    }
+    return {std::move(words_), std::move(files_)};
   }
-
-  TexturePack finish() { return {std::move(words_), std::move(files_)}; }
 
  private:
   std::uint32_t end() const { return static_cast<std::uint32_t>(words_.size()); }
+
+  void check_room(const fs::path& file, std::size_t more_words) const {
+    if (words_.size() + more_words > kMostPackWords) {
+      throw InputError(file, "with this one, the textures take over 2 GiB");
+    }
+  }
+
+  std::uint32_t add(const ir::Value& resource) {
+    const fs::path& file = resource.as_resource().file;
+    const std::uint32_t address = end();
+    if (resource.type()->is(ir::TypeKind::kLightProfile)) {
+      append_light_profile(words_, read_ies(file));
+    } else if (resource.type()->is(ir::TypeKind::kBsdfMeasurement)) {
+      append_measurement(words_, read_mbsdf(file));
+    } else {
+      const ImageSet set = resource.as_resource().contents ? ImageSet() : find_image_set(file);
+      return set.has_tiles || set.has_frames ? 0 - add_set(set, resource)
+                                             : add_image(file, resource);
+    }
+    files_.push_back(file);
+    check_room(file, 0);
+    return address;
+  }
 
   std::uint32_t decoding_address(Image::Encoding encoding) {
     if (encoding == Image::Encoding::kFloats) return 0;
@@ -58,9 +87,7 @@ class Packer {
     words_.resize(words_.size() + 4 * levels);
     for (std::uint32_t level = 0; level < levels; ++level) {
       if (level > 0) image = halved(image, is_volume);
-      if (words_.size() + image.words.size() > kMostPackWords) {
-        throw InputError(file, "with this one, the textures take over 2 GiB");
-      }
+      check_room(file, image.words.size());
       std::ranges::copy(std::array{image.width, image.height, image.depth, end()},
                         &words_[address + 2 + 4 * level]);
       words_.insert(words_.end(), image.words.begin(), image.words.end());
@@ -96,8 +123,7 @@ class Packer {
   }
 
   bool mipmaps_;
-  std::size_t added_ = 0;
-  std::vector<std::uint32_t> words_;
+  std::vector<std::uint32_t> words_ = {TexturePack::kFormat};
   std::vector<fs::path> files_;
   std::map<Image::Encoding, std::uint32_t> tables_;
 };
@@ -105,9 +131,7 @@ class Packer {
 }  // namespace
 
 TexturePack pack_textures(const material::ResourceTable& resources, bool mipmaps) {
-  Packer packer(resources.textures().size(), mipmaps);
-  for (const ir::Value& texture : resources.textures()) packer.add(texture);
-  return packer.finish();
+  return Packer(mipmaps).pack(resources);
 }
 
 }  // namespace traxlab::backend

@@ -1,8 +1,9 @@
-// The built-in runtime's data: every texture of a link unit, as one array of words that is the
+// The built-in runtime's data: every resource of a link unit, as one array of words that is the
 // same on every target. compiler/library/traxlab/built_in_runtime.mdl reads it.
 //
 //   start    the format's version; the number of textures; for each, the address of its image, or
-//            minus that of its set
+//            minus that of its set; then likewise the light profiles, and the measurements, whose
+//            layouts are in ../measured
 //   image    its number of levels; the address of its decoding table, or 0 for floats; and for
 //            each level its width, height, depth and the address of its texels (see image.hpp)
 //   set      the first tile's u and v, and the first frame; how many of each; whether it has tiles;
@@ -20,7 +21,7 @@
 namespace traxlab::backend {
 
 struct TexturePack {
-  static constexpr std::uint32_t kFormat = 1;
+  static constexpr std::uint32_t kFormat = 2;
 
   std::vector<std::uint32_t> words;
   std::vector<std::filesystem::path> files;  ///< all that were read

@@ -277,16 +277,11 @@ TEST_F(Linking, SharingInTheDagKeepsTheCodeLinear) {
 }
 
 TEST_F(Linking, WhatCannotBeGeneratedIsExplained) {
-  folder_.write("a.ies", "");
   const mdl::ModulePtr module = load(R"(
-    export material m() = material(surface: material_surface(scattering: df::specular_bsdf()));
-    export float power() { return df::light_profile_power(light_profile("./a.ies")); })");
+    export material m() = material(surface: material_surface(scattering: df::specular_bsdf()));)");
   backend::LinkUnit unit;
   EXPECT_THAT([&] { unit.add(compile(module, "m"), "surface.scattering"); },
               RefusesWith("Within it: surface.scattering.tint"));
-  unit.add(compile(module, "power"), "");
-  EXPECT_THAT([&] { unit.generate(kCpp); },
-              RefusesWith("test.mdl:6: this needs mdl_light_profile"));
 }
 
 }  // namespace
