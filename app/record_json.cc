@@ -82,25 +82,44 @@ void lay_out_regions(JsonFields fields, sim::Statistics& statistics) {
   }
 }
 
-void lay_out_units(JsonFields fields, const sim::Machine& machine,
-                   const sim::Statistics& statistics) {
-  for (std::size_t kind = 0; kind < sim::kUnitKindCount; ++kind) {
+void lay_out(JsonFields fields, const sim::Machine& machine, sim::UnitCounts& counts) {
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    if (machine.tm.has(static_cast<isa::Unit>(i))) fields.stored(isa::kUnitNames[i], counts[i]);
+  }
+}
+
+void lay_out_plug_in(JsonFields fields, isa::Unit unit, sim::Statistics& statistics) {
+  sim::PlugInStatistics& own = statistics.plug_ins[plug_in_number(unit)];
+  if (is_walker(unit)) {
+    fields.stored("steps", own.steps);
+    fields.stored("reads", own.reads);
+    fields.stored("refused_reads", own.refused_reads);
+    fields.stored("extra_uses", own.extra_uses);
+  } else {
+    fields.stored("from_walkers", own.from_walkers);
+    fields.stored("queued_cycles", own.queued_cycles);
+  }
+}
+
+void lay_out_units(JsonFields fields, const sim::Machine& machine, sim::Statistics& statistics) {
+  for (const std::size_t kind : sim::kinds_in(machine)) {
     const sim::UnitUsage usage = unit_usage(machine, statistics, static_cast<sim::UnitKind>(kind));
     JsonFields unit = fields.group(sim::kUnitKindNames[kind]);
     unit.derived("issued", usage.issued);
     unit.derived("conflicts", usage.conflicts);
     unit.derived("waited_for", usage.waited_for);
     unit.derived("utilization", usage.utilization);
+    if (kind >= sim::kFixedKindCount) lay_out_plug_in(unit, sim::plug_in_of_kind(kind), statistics);
   }
 }
 
 void lay_out_issue(JsonFields fields, const sim::Machine& machine, sim::Statistics& statistics) {
   lay_out(fields.group("thread_cycles"), statistics.thread_cycles, sim::kActivityNames);
   lay_out_units(fields.group("units"), machine, statistics);
-  lay_out(fields.group("issued_by_pipe"), statistics.issued, isa::kUnitNames);
-  lay_out(fields.group("resource_conflicts"), statistics.conflicts, isa::kUnitNames);
+  lay_out(fields.group("issued_by_pipe"), machine, statistics.issued);
+  lay_out(fields.group("resource_conflicts"), machine, statistics.conflicts);
   fields.group("resource_conflicts").stored("processor", statistics.processor_conflicts);
-  lay_out(fields.group("data_dependence"), statistics.waited_for, isa::kUnitNames);
+  lay_out(fields.group("data_dependence"), machine, statistics.waited_for);
   fields.group("data_dependence").stored("register_ports", statistics.register_port_stalls);
   lay_out(fields.group("instruction_mix"), statistics.instruction_mix);
 }
@@ -117,31 +136,32 @@ void lay_out_memory(JsonFields fields, sim::Statistics& statistics, const Rates&
   lay_out(fields.group("ranges"), statistics.ranges);
 }
 
-void lay_out(JsonFields fields, sim::ByPart& parts) {
-  for (std::size_t kind = 0; kind < sim::kUnitKindCount; ++kind) {
+void lay_out(JsonFields fields, const sim::Machine& machine, sim::ByPart& parts) {
+  for (const std::size_t kind : sim::kinds_in(machine)) {
     fields.group("units").stored(sim::kUnitKindNames[kind], parts.units[kind]);
   }
   for (const sim::ChipPart& part : sim::kChipParts) fields.stored(part.name, parts.*part.member);
 }
 
-void lay_out(JsonFields fields, sim::Energy& energy) {
+void lay_out(JsonFields fields, const sim::Machine& machine, sim::Energy& energy) {
   fields.derived("total", energy.total_j());
   fields.derived("chip", energy.chip_j());
   fields.derived("dram", energy.dram.total_j());
-  lay_out(fields, energy.dynamic_j);
+  lay_out(fields, machine, energy.dynamic_j);
   fields.stored("leakage", energy.leakage_j);
   for (const sim::DramPart& part : sim::kDramParts) {
     fields.group("dram_parts").stored(part.name, energy.dram.*part.member);
   }
 }
 
-void lay_out_power(JsonFields fields, sim::Energy energy, double seconds) {
+void lay_out_power(JsonFields fields, const sim::Machine& machine, sim::Energy energy,
+                   double seconds) {
   const auto to_watts = [seconds](double& joules) { joules = sim::ratio(joules, seconds); };
   std::ranges::for_each(energy.dynamic_j.units, to_watts);
   for (const sim::ChipPart& part : sim::kChipParts) to_watts(energy.dynamic_j.*part.member);
   for (const sim::DramPart& part : sim::kDramParts) to_watts(energy.dram.*part.member);
   to_watts(energy.leakage_j);
-  lay_out(std::move(fields), energy);
+  lay_out(std::move(fields), machine, energy);
 }
 
 void lay_out(JsonFields fields, const Record& record, Span& span) {
@@ -164,8 +184,8 @@ void lay_out(JsonFields fields, const Record& record, Span& span) {
   lay_out_memory(fields, statistics, span_rates);
   lay_out(fields.group("counters"), statistics.counters);
   lay_out_regions(fields.group("regions"), statistics);
-  lay_out(fields.group("energy_j"), span.energy);
-  lay_out_power(fields.group("power_w"), span.energy, span_rates.seconds);
+  lay_out(fields.group("energy_j"), record.machine, span.energy);
+  lay_out_power(fields.group("power_w"), record.machine, span.energy, span_rates.seconds);
 }
 
 void lay_out(JsonFields fields, RecordInputs& inputs) {
@@ -275,7 +295,7 @@ void lay_out(JsonFields fields, Record& record) {
   } else {
     lay_out(fields, record, record.whole);
     fields.group("area_mm2").derived("total", record.area_mm2.total());
-    lay_out(fields.group("area_mm2"), record.area_mm2);
+    lay_out(fields.group("area_mm2"), record.machine, record.area_mm2);
   }
   if (Span* measured = present(fields, "measured", record.measured)) {
     lay_out(fields.group("measured"), record, *measured);

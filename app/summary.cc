@@ -60,8 +60,9 @@ class Tables {
         verbose_(verbose) {}
 
   std::vector<TextTable> all() const {
-    return {headline(), thread_cycles(), units(),   instruction_mix(), caches(),
-            ranges(),   dram(),          regions(), counters(stats_),  costs()};
+    return {headline(),        thread_cycles(),  units(),  walkers(),
+            instruction_mix(), caches(),         ranges(), dram(),
+            regions(),         counters(stats_), costs()};
   }
 
  private:
@@ -114,7 +115,7 @@ class Tables {
   /// The last two columns are shares of all thread-cycles.
   TextTable units() const {
     TextTable table("lrrrrr", {"Units", "per TM", "issued", "busy", "conflicts", "waited for"});
-    for (std::size_t kind = 0; kind < sim::kUnitKindCount; ++kind) {
+    for (const std::size_t kind : sim::kinds_in(record_.machine)) {
       const auto usage = sim::unit_usage(record_.machine, stats_, static_cast<sim::UnitKind>(kind));
       table.add({std::string(sim::kUnitKindNames[kind]),
                  with_commas(record_.machine.tm.units[kind].count), with_commas(usage.issued),
@@ -132,6 +133,25 @@ class Tables {
     }
     if (stats_.register_port_stalls > 0) {
       table.add({"register ports", "", "", "", "-", of_all(stats_.register_port_stalls)});
+    }
+    return table;
+  }
+
+  /// All but the first column are for each walk.
+  TextTable walkers() const {
+    TextTable table("lrrrrr", {"Walks", "in flight", "cycles", "steps", "reads", "refused reads"});
+    for (std::size_t number = 0; number < isa::kPlugInCount; ++number) {
+      const isa::Unit unit = isa::plug_in_unit(number);
+      if (!is_walker(unit) || stats_.issued[unit] == 0) continue;
+      const sim::PlugInStatistics& own = stats_.plug_ins[number];
+      const auto mean = [&](std::uint64_t count, std::uint64_t among) {
+        return fmt::format("{:.1f}", share(count, among));
+      };
+      const std::uint64_t walks = stats_.issued[unit];
+      const std::uint64_t cycles = walks + stats_.waited_for[unit];
+      table.add({std::string(isa::kUnitNames[index(unit)]),
+                 mean(cycles, stats_.cycles * record_.machine.tms()), mean(cycles, walks),
+                 mean(own.steps, walks), mean(own.reads, walks), mean(own.refused_reads, walks)});
     }
     return table;
   }
@@ -221,7 +241,8 @@ class Tables {
                  with_prefix(joules, "J"), power(joules)});
     };
     add("functional units", area.all_units(), energy.dynamic_j.all_units());
-    for (std::size_t kind = 0; verbose_ && kind < sim::kUnitKindCount; ++kind) {
+    for (const std::size_t kind : sim::kinds_in(record_.machine)) {
+      if (!verbose_ && kind < sim::kFixedKindCount) continue;
       add(fmt::format("  {}", sim::kUnitKindNames[kind]), area.units[kind],
           energy.dynamic_j.units[kind]);
     }

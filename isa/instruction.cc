@@ -100,6 +100,7 @@ Instruction decode(std::uint32_t word) {
     result.*kOperands[i] = ((word >> kOperandShifts[i]) & low_bits(5)) +
                            (op.operands[i] == 'f' ? kFirstFloatRegister : 0);
   }
+  if (result.rd + result.results() > kRegisterCount) return {};
   result.imm = immediate(op, word);
   if (op.format == Format::kRounded) {
     result.rounding = static_cast<Rounding>((word >> kRoundingShift) & low_bits(3));

@@ -57,6 +57,17 @@ inline constexpr std::uint8_t kFirstFloatRegister = 32;
 inline constexpr std::uint8_t kReturnAddress = 1;
 inline constexpr std::uint8_t kStackPointer = 2;
 
+/// For each operation, a bit for each register that it reads without naming it.
+inline constexpr auto kUnnamedSources = [] {
+  std::array<std::uint64_t, kOpCount> sources{};
+  for (std::size_t op = 0; op < kOpCount; ++op) {
+    if (!is_plug_in(kOps[op].unit)) continue;
+    const unsigned count = kPlugIns[plug_in_number(kOps[op].unit)].operands;
+    sources[op] = ((1ULL << count) - 1) << kFirstFloatRegister;
+  }
+  return sources;
+}();
+
 enum class Rounding : std::uint8_t {
   kNearestEven,
   kTowardZero,
@@ -81,8 +92,17 @@ struct Instruction {
 
   /// The table's unit, except that `mv`, `li` and `fmv.s` need none.
   Unit unit() const;
-  /// A bit for each register read, x0 aside.
-  std::uint64_t sources() const { return (1ULL << rs1 | 1ULL << rs2 | 1ULL << rs3) & ~1ULL; }
+  /// A bit for each register that is read through the register file's ports, x0 aside.
+  std::uint64_t named_sources() const { return (1ULL << rs1 | 1ULL << rs2 | 1ULL << rs3) & ~1ULL; }
+  /// Those, and a plug-in unit's operands.
+  std::uint64_t sources() const {
+    return named_sources() | kUnnamedSources[static_cast<std::size_t>(op)];
+  }
+  /// How many registers it writes, from rd on.
+  unsigned results() const {
+    if (is_plug_in(info(op).unit)) return kPlugIns[plug_in_number(info(op).unit)].results;
+    return rd != 0 ? 1 : 0;
+  }
   bool is_call() const { return (op == Op::kJal || op == Op::kJalr) && rd == kReturnAddress; }
   bool is_return() const { return op == Op::kJalr && rd == 0 && rs1 == kReturnAddress; }
 

@@ -17,7 +17,7 @@ enum class Kind : std::uint8_t {
   kLoad,
   kStore,
   kThread,  ///< uses the thread's state beyond its registers
-  kChip,    ///< takes effect outside the thread
+  kChip,    ///< takes effect outside the thread, or needs a plug-in unit
   kTrap,
 };
 

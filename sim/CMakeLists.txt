@@ -8,6 +8,7 @@ add_subdirectory(config)
 add_subdirectory(cost)
 add_subdirectory(gdb)
 add_subdirectory(memory/dram)
+add_subdirectory(units)
 
 find_package(hwy REQUIRED GLOBAL)
 traxlab_library(sim
@@ -16,11 +17,12 @@ traxlab_library(sim
     chip/stopped_chip.cc chip/tm_array.cc chip/tm_group.cc
     core/address_space.cc core/chip_operations.cc core/code.cc core/icaches.cc core/issue_loop.cc
     core/l1_cache.cc core/pipes.cc core/priorities.cc core/run_ahead.cc core/steps.cc core/tally.cc
-    core/tm.cc core/tm_issue.cc core/tm_observe.cc core/tm_traces.cc
+    core/tm.cc core/tm_issue.cc core/tm_observe.cc core/tm_plug_ins.cc core/tm_traces.cc
+    core/walker.cc
     memory/global_memory.cc memory/global_registers.cc memory/l2_cache.cc memory/uncore.cc
     memory/zeroed_pages.cc
     observe/profiler.cc observe/statistics.cc observe/timeline_recorder.cc
-  PUBLIC traxlab::dram traxlab::isa traxlab_systemc
+  PUBLIC traxlab::dram traxlab::isa traxlab::units traxlab_systemc
   PRIVATE Threads::Threads)
 # Only Highway's headers are used.
 target_include_directories(traxlab_sim SYSTEM PRIVATE

@@ -25,7 +25,9 @@ class LimitFinder {
       : machine_(machine), stats_(statistics) {}
 
   std::vector<Limit> find() && {
-    for (std::size_t kind = 0; kind < sim::kUnitKindCount; ++kind) add_unit(kind);
+    for (const std::size_t kind : sim::kinds_in(machine_)) {
+      is_walker(sim::plug_in_of_kind(kind)) ? add_walker(kind) : add_unit(kind);
+    }
     add_icaches();
     add_l1_conflicts();
     add_memory_latency();
@@ -72,6 +74,34 @@ class LimitFinder {
         fmt::format("wait for {} results ({}latency {})", name,
                     divides ? "divides and square roots, " : "", unit.latency));
     relieve(key + "latency", Step::kDown, 0.5);
+  }
+
+  /// A walk waits for its turn to read, for the L1 and all behind it, and for the pipelines.
+  void add_walker(std::size_t kind) {
+    const std::string_view name = sim::kUnitKindNames[kind];
+    const std::string key = fmt::format("tm.units.{}.", name);
+    const sim::UnitConfig& unit = machine_.tm.units[kind];
+    const sim::UnitUsage usage = unit_usage(machine_, stats_, static_cast<sim::UnitKind>(kind));
+    add(fmt::format("{} rays in flight", name), usage.conflicts,
+        fmt::format("wait for one of the {} places in a TM's {} units",
+                    unit.count * unit.rays_in_flight, name));
+    relieve(key + "rays_in_flight", Step::kUp, 0.7);
+
+    const double busy = usage.utilization;
+    add(fmt::format("{} walks", name), usage.waited_for,
+        fmt::format("wait for the {} unit, which reads the L1 in {:.0f}% of its cycles", name,
+                    100 * busy));
+    relieve("tm.l1.banks", Step::kUp, 0.4 * busy);
+    relieve(key + "interval", Step::kDown, 0.5 * busy);
+    relieve(key + "latency", Step::kDown, 0.1 * (1 - busy));
+    relieve("tm.threads", Step::kUp, 0.3 * (1 - busy));
+    relieve("tm.l1.size", Step::kUp, 0.5 * ratio(stats_.l1.misses, stats_.l1.loads));
+    relieve("l2.size", Step::kUp, 0.3 * (1 - busy) * ratio(stats_.l2.misses, stats_.l2.loads));
+    for (std::size_t number = 0; number < isa::kPlugInCount; ++number) {
+      const std::string_view pipeline = sim::kUnitKindNames[sim::kFixedKindCount + number];
+      const double queued = ratio(stats_.plug_ins[number].queued_cycles, usage.waited_for);
+      relieve(fmt::format("tm.units.{}.count", pipeline), Step::kUp, 0.5 * std::min(queued, 1.0));
+    }
   }
 
   void add_icaches() {

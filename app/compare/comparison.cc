@@ -154,6 +154,8 @@ class FigureTables {
   void add_units() {
     tables_.push_back({"Units busy"});
     for (std::size_t kind = 0; kind < sim::kUnitKindCount; ++kind) {
+      const auto has_it = [kind](const Record& r) { return r.machine.tm.units[kind].count != 0; };
+      if (std::ranges::none_of(records_, has_it)) continue;
       add_share(sim::kUnitKindNames[kind], 0, [kind](auto& r, auto& s) {
         return unit_usage(r.machine, s, static_cast<sim::UnitKind>(kind)).utilization;
       });

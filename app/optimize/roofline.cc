@@ -29,10 +29,12 @@ double estimate_cycles(const sim::Machine& machine, const sim::Statistics& count
   if (tm.threads_per_processor > 1)
     bound(issued, machine.threads() / double(tm.threads_per_processor));
   bound(issued, tms * tm.icache.count * tm.icache.banks * tm.icache.pumps);
-  for (std::size_t kind = 0; kind < sim::kUnitKindCount; ++kind) {
+  for (const std::size_t kind : sim::kinds_in(machine)) {
     const sim::UnitConfig& unit = tm.units[kind];
-    bound(sim::unit_usage(machine, counts, static_cast<sim::UnitKind>(kind)).issued,
-          tms * unit.count / unit.interval);
+    const sim::UnitUsage usage = sim::unit_usage(machine, counts, static_cast<sim::UnitKind>(kind));
+    const bool walks = is_walker(sim::plug_in_of_kind(kind));
+    bound(walks ? usage.slots : usage.issued, tms * unit.count / unit.interval);
+    if (walks) bound(usage.waited_for, tms * unit.count * unit.rays_in_flight);
   }
   bound(counts.l1.loads + counts.l1.stores, tms * tm.l1.banks);
   bound(counts.l2.loads + counts.l2.stores, static_cast<double>(machine.l2s) * machine.l2.banks);

@@ -88,7 +88,7 @@ Arguments Commands::compile(const fs::path& source) const {
                        "-fdebug-compilation-dir=/"};
   if (source.extension() != ".s") {
     command += {"-fmacro-prefix-map=" + (source.parent_path() / "").string() + "=", "-isystem",
-                installation_.target_sources};
+                installation_.target_sources, "-isystem", installation_.unit_sources};
   } else {
     command += {"-Qunused-arguments"};
   }
@@ -200,7 +200,8 @@ Arguments Commands::compile_library(LibraryFormat format) const {
 }
 
 Arguments Commands::editor_flags() const {
-  Arguments flags = {"-xc++", "-isystem", installation_.target_sources, "-Wall",
+  Arguments flags = {"-xc++", "-isystem", installation_.target_sources, "-isystem",
+                     installation_.unit_sources, "-Wall",
                      // An open header is taken for a source.
                      "-Wno-pragma-once-outside-header", "-Wno-unused-function",
                      "-Wno-unused-const-variable"};
@@ -216,8 +217,8 @@ fs::path Commands::linker_script() const { return installation_.target_sources /
 
 std::vector<fs::path> Commands::system_folders() const {
   const fs::path llvm = installation_.clang.parent_path().parent_path();
-  std::vector<fs::path> folders = {installation_.target_sources, installation_.cxx_headers,
-                                   llvm / "bin/../include/c++/v1",
+  std::vector<fs::path> folders = {installation_.target_sources, installation_.unit_sources,
+                                   installation_.cxx_headers, llvm / "bin/../include/c++/v1",
                                    for_chip() ? installation_.c_headers : "/usr/include"};
   std::error_code none;
   for (const fs::directory_entry& version : fs::directory_iterator(llvm / "lib/clang", none)) {

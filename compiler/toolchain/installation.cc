@@ -72,6 +72,7 @@ Installation find_installation(Target target) {
   found.cxx_headers =
       existing(found.clang.parent_path().parent_path() / "include/c++/v1", "libc++-dev");
   found.target_sources = data_directory() / "isa/target";
+  found.unit_sources = data_directory() / "sim/units";
   if (target == Target::kChip) {
     const char* chosen = std::getenv("TRAXLAB_RISCV_PREFIX");
     const fs::path prefix = fs::absolute(chosen != nullptr && *chosen != 0 ? chosen : "/usr");

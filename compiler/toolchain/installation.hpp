@@ -13,6 +13,7 @@ struct Installation {
   std::filesystem::path lld;
   std::filesystem::path cxx_headers;     ///< libc++'s
   std::filesystem::path target_sources;  ///< isa/target
+  std::filesystem::path unit_sources;    ///< sim/units
   // For the chip only.
   std::filesystem::path c_headers;  ///< picolibc's
   std::filesystem::path libc;

@@ -147,3 +147,4 @@ TRAX_INLINE int GetNumTriangles() { return loadi(0, TRAX_NUM_TRIANGLES); }
 #include "trax_inputs.hpp"  // trax_param_int, trax_param_float, trax_param_choice, trax_data
 #include "trax_legacy.hpp"
 #include "trax_noise.hpp"
+#include "trax_units.hpp"  // trax_raybox, trax_raytri, trax_traversal, trax_unit

@@ -17,6 +17,7 @@
 #define TRAX_OPCODE_LOAD 0x0b   // custom-0, I-type
 #define TRAX_OPCODE_STORE 0x2b  // custom-1, S-type
 #define TRAX_OPCODE_OTHER 0x5b  // custom-2, R-type
+#define TRAX_OPCODE_UNIT 0x7b   // custom-3, R-type: the plug-in units
 
 // ---- The operand of trax.id --------------------------------------------------------------------
 

@@ -51,11 +51,16 @@ std::string unknown_key_message(std::string_view given) {
   return message;
 }
 
-/// The ten units' keys are alike, so the reference shows the first one's as UNIT's.
+/// The ten fixed units' keys are alike, and so are all units' prices. The reference shows the first
+/// one's as UNIT's.
 std::optional<std::string> name_in_reference(std::string name) {
   constexpr std::string_view kUnits = "units.";
   const std::size_t at = name.find(kUnits);
   if (at == std::string::npos) return name;
+  const std::size_t end = name.rfind('.');
+  const auto* const kind = std::ranges::find(
+      kUnitKindNames, std::string_view(name).substr(at + kUnits.size(), end - at - kUnits.size()));
+  if (name.starts_with("tm.") && kind >= kUnitKindNames.begin() + kFixedKindCount) return name;
   const std::string_view first = kUnitKindNames.front();
   if (name.compare(at + kUnits.size(), first.size(), first) != 0) return std::nullopt;
   return name.replace(at + kUnits.size(), first.size(), "UNIT");

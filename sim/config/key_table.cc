@@ -121,7 +121,7 @@ class TableBuilder {
   }
 
   void add_units(const TmConfig& tm) {
-    for (std::size_t kind = 0; kind < kUnitKindCount; ++kind) {
+    for (std::size_t kind = 0; kind < kFixedKindCount; ++kind) {
       group_ = fmt::format("tm.units.{}.", kUnitKindNames[kind]);
       const UnitConfig& unit = tm.units[kind];
       add("count", unit.count, whole(1, TmConfig::kMaxThreads), kPriced, "Units in a TM");
@@ -131,6 +131,22 @@ class TableBuilder {
       add("interval", unit.interval, cycles(), kUnpriced,
           "Cycles between operations on one unit; 1 is fully pipelined");
     }
+    for (std::size_t kind = kFixedKindCount; kind < kUnitKindCount; ++kind) {
+      group_ = fmt::format("tm.units.{}.", kUnitKindNames[kind]);
+      add_plug_in(tm.units[kind], is_walker(plug_in_of_kind(kind)));
+    }
+  }
+
+  void add_plug_in(const UnitConfig& unit, bool walks) {
+    add("count", unit.count, whole(0, TmConfig::kMaxThreads), kPriced, "Units in a TM; 0 for none");
+    add("latency", unit.latency, cycles(), kUnpriced,
+        walks ? "Cycles before each step of a walk, and after the last"
+              : "Cycles until the results can be used");
+    add("interval", unit.interval, cycles(), kUnpriced,
+        walks ? "Cycles between one unit's reads of the L1" : "Cycles between operations on one");
+    if (!walks) return;
+    add("rays_in_flight", unit.rays_in_flight, whole(1, TmConfig::kMaxThreads), kPriced,
+        "Walks that one unit can have under way");
   }
 
   void add_cache(const CacheConfig& cache, double max_bytes, double max_banks) {

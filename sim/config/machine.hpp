@@ -6,12 +6,13 @@
 #include <optional>
 #include <string_view>
 
+#include "isa/unit.hpp"
 #include "sim/config/dram_config.hpp"
 #include "sim/cycle.hpp"
 
 namespace traxlab::sim {
 
-/// The ten kinds of functional unit that a TM's threads share.
+/// The kinds of functional unit that a TM's threads share: ten that every TM has, and the plug-ins.
 enum class UnitKind : std::uint8_t {
   kFpAdd,
   kFpMin,
@@ -23,15 +24,31 @@ enum class UnitKind : std::uint8_t {
   kConv,
   kBlt,
   kBitwise,
+#define TRAX_UNIT(Class, ...) k##Class,
+#include "isa/target/trax_units.def"
+#undef TRAX_UNIT
 };
-inline constexpr std::size_t kUnitKindCount = 10;
+inline constexpr std::size_t kFixedKindCount = 10;
+inline constexpr std::size_t kUnitKindCount = kFixedKindCount + isa::kPlugInCount;
 inline constexpr std::array<std::string_view, kUnitKindCount> kUnitKindNames = {
-    "fpadd", "fpmin", "fpcmp", "intadd", "fpmul", "intmul", "fpinv", "conv", "blt", "bitwise"};
+    "fpadd", "fpmin", "fpcmp", "intadd", "fpmul", "intmul", "fpinv", "conv", "blt", "bitwise",
+#define TRAX_UNIT(Class, name, ...) #name,
+#include "isa/target/trax_units.def"
+#undef TRAX_UNIT
+};
+
+/// What the instruction of a plug-in kind needs; Unit::kNone for the other kinds.
+constexpr isa::Unit plug_in_of_kind(std::size_t kind) {
+  return kind < kFixedKindCount ? isa::Unit::kNone : isa::plug_in_unit(kind - kFixedKindCount);
+}
 
 struct UnitConfig {
-  std::uint32_t count = 1;
+  std::uint32_t count = 1;  ///< 0 if a plug-in unit is absent
   std::uint32_t latency = 1;
-  std::uint32_t interval = 1;  ///< cycles from one operation to the next, on one unit
+  std::uint32_t interval = 1;        ///< cycles from one operation to the next, on one unit
+  std::uint32_t rays_in_flight = 0;  ///< in one walker
+
+  bool operator==(const UnitConfig&) const = default;
 };
 
 enum class Replacement : std::uint8_t { kLru, kRandom };
@@ -82,12 +99,23 @@ struct TmConfig {
   std::uint32_t branch_penalty = 1;
   RegisterFileConfig register_file;
   IcacheConfig icache;
-  std::array<UnitConfig, kUnitKindCount> units = {
-      {{8, 2}, {16, 1}, {16, 1}, {16, 1}, {8, 2}, {2, 1}, {1, 16}, {16, 1}, {16, 1}, {16, 1}}};
+  std::array<UnitConfig, kUnitKindCount> units = {{
+      // clang-format off
+      {8, 2}, {16, 1}, {16, 1}, {16, 1}, {8, 2}, {2, 1}, {1, 16}, {16, 1}, {16, 1}, {16, 1},
+#define TRAX_UNIT(Class, name, operands, results, latency, rays, description) {0, latency, 1, rays},
+#include "isa/target/trax_units.def"
+#undef TRAX_UNIT
+      // clang-format on
+  }};
   L1Config l1 = {{.size_bytes = 32 * 1024, .banks = 8, .latency = 1, .misses_in_flight = 32}};
 
   UnitConfig& unit(UnitKind kind) { return units[static_cast<std::size_t>(kind)]; }
   const UnitConfig& unit(UnitKind kind) const { return units[static_cast<std::size_t>(kind)]; }
+  UnitConfig& plug_in(isa::Unit pipe) { return units[kFixedKindCount + isa::plug_in_number(pipe)]; }
+  const UnitConfig& plug_in(isa::Unit pipe) const {
+    return units[kFixedKindCount + isa::plug_in_number(pipe)];
+  }
+  bool has(isa::Unit pipe) const { return !isa::is_plug_in(pipe) || plug_in(pipe).count != 0; }
 };
 
 struct GlobalRegistersConfig {

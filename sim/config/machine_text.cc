@@ -38,6 +38,11 @@ Json key_tree(const Machine& machine, Json (*leaf)(const MachineKey&, double)) {
     std::ranges::replace(pointer, '.', '/');
     tree[Json::json_pointer(pointer)] = leaf(key, *value);
   }
+  // Plug-in units that nothing has asked for are left out, so that adding one changes no file.
+  for (std::size_t kind = kFixedKindCount; kind < kUnitKindCount; ++kind) {
+    if (machine.tm.units[kind] != TmConfig().units[kind]) continue;
+    tree["tm"]["units"].erase(std::string(kUnitKindNames[kind]));
+  }
   return tree;
 }
 

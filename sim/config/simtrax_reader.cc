@@ -45,7 +45,7 @@ class SimtraxReader {
     if (const auto [first, is_new] = first_lines_.emplace(part, line_); !is_new) {
       fail(fmt::format("{} is given twice; first on line {}", words_[0], first->second));
     }
-    if (std::ranges::count(kUnitKindNames, part) > 0) {
+    if (std::count(kUnitKindNames.begin(), kUnitKindNames.begin() + kFixedKindCount, part) > 0) {
       read_unit(part);
     } else if (part == "l1") {
       read_cache("tm.l1", "cost.l1");

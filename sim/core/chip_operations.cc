@@ -1,11 +1,13 @@
 #include "sim/core/chip_operations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
+#include <vector>
 
 #include "isa/execute.hpp"
 #include "isa/semantics.hpp"
+#include "sim/units/catalogue.hpp"
 
 namespace traxlab::sim {
 namespace {
@@ -40,7 +42,24 @@ std::string access_fault(const isa::Instruction& in, const isa::ThreadState& thr
                      target < kNearNull ? "null pointer" : "wild address", action, target);
 }
 
+/// The names of those that the machine lacks, of a plug-in unit and the pipelines that it uses.
+std::vector<std::string_view> missing_units(isa::Unit unit, const Machine& machine) {
+  std::vector<std::string_view> names;
+  const auto want = [&](isa::Unit each) {
+    if (!machine.tm.has(each)) names.push_back(isa::kUnitNames[index(each)]);
+  };
+  want(unit);
+  for (const units::Number pipeline : plug_in(unit).pipelines) want(isa::plug_in_unit(pipeline));
+  return names;
+}
+
 std::string chip_fault(const isa::Instruction& in, std::int32_t operand, const Machine& machine) {
+  if (is_plug_in(in.unit())) {
+    const std::vector<std::string_view> names = missing_units(in.unit(), machine);
+    return fmt::format("this machine has no {} unit, which {} needs; add --set tm.units.{}.count=1",
+                       fmt::join(names, " or "), info(in.op).mnemonic,
+                       fmt::join(names, ".count=1 --set tm.units."));
+  }
   switch (in.op) {
     case Op::kTraxHalt:
       return fmt::format("the program ended with status {}{}", operand,
@@ -73,6 +92,7 @@ bool is_allowed(const isa::Instruction& in, const isa::ThreadState& thread, cons
     case Op::kTraxCount:
       return space.is_constant(operand);
     default:
+      if (is_plug_in(in.unit())) return missing_units(in.unit(), machine).empty();
       return in.unit() != isa::Unit::kGlobalRegister || operand < machine.global_registers.count;
   }
 }
@@ -132,6 +152,10 @@ std::string fault_cause(const isa::Instruction& in, const isa::ThreadState& thre
   return fmt::format(
       "illegal instruction {:#010x}: a trap, or the end of a function that returns no value",
       space.cached_word(thread.pc));
+}
+
+std::string walk_fault(isa::Unit walker, const std::string& failure) {
+  return fmt::format("in the {} unit: {}", isa::kUnitNames[index(walker)], failure);
 }
 
 }  // namespace traxlab::sim

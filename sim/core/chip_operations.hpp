@@ -23,5 +23,7 @@ Request::Kind register_request_kind(isa::Op op);
 /// Why the instruction, which faulted or is not allowed, cannot be carried out.
 std::string fault_cause(const isa::Instruction& in, const isa::ThreadState& thread,
                         const Machine& machine, const AddressSpace& space);
+/// The same, for a walk that failed.
+std::string walk_fault(isa::Unit walker, const std::string& failure);
 
 }  // namespace traxlab::sim

@@ -29,6 +29,7 @@ Token timing_of(const isa::Instruction& in, const isa::Instruction& next, unsign
                 std::uint32_t latency) {
   if (in.unit() == isa::Unit::kBlt) return token::of_gap(latency - 1);
   if (in.rd == 0) return 0;
+  if (is_plug_in(in.unit())) return token::kAttention;
   const bool read_by_next = (next.sources() >> in.rd & 1) != 0;
   if (read_by_next && latency - 1 <= token::kMaxGap) return token::of_gap(latency - 1);
   // Unless the next instruction reads it, a result has two cycles at least.
@@ -63,8 +64,12 @@ Code::Code(const isa::Program& program, const Machine& machine) {
     const isa::Instruction& in = instructions[i];
     constexpr unsigned kFarEnough = 24;
     constexpr unsigned kBranches = 3;
-    use_distances[i] =
-        1 + (in.rd == 0 ? 0 : untouched(instructions, i + 1, in.rd, kFarEnough, kBranches));
+    unsigned distance = in.rd == 0 ? 0 : kFarEnough;
+    for (unsigned result = 0; result < in.results(); ++result) {
+      distance = untouched(instructions, i + 1, in.rd + result, distance, kBranches);
+    }
+    use_distances[i] = 1 + distance;
+    has_plug_ins = has_plug_ins || (is_plug_in(in.unit()) && machine.tm.has(in.unit()));
     tokens[i] = i | token::of_unit(in.unit()) | always |
                 timing_of(in, instructions[i + 1], use_distances[i], latencies[index(in.unit())]);
   }

@@ -33,6 +33,7 @@ struct Code {
   std::array<std::uint32_t, isa::kUnitCount> latencies{};
   /// Whether register-file ports can stall a thread, so that every instruction must be checked.
   bool ports_are_limited = false;
+  bool has_plug_ins = false;  ///< instructions for plug-in units that the machine has
 };
 
 }  // namespace traxlab::sim

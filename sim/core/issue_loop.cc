@@ -35,7 +35,7 @@ HWY_NOINLINE Set access_memory(Tm& tm, Set wanting, unsigned first) {
   const L1Cache::Shortcuts shortcuts = tm.l1.shortcuts();
   Lanes& lanes = tm.lanes;
   Tally& tally = tm.workspace.tally;
-  std::uint64_t busy_banks = 0;
+  std::uint64_t busy_banks = lanes.taken_banks;
   std::array<std::uint32_t, 64> words_read;
   Set issued = 0;
   const Set storing = wanting & static_cast<Set>(lanes.storing);
@@ -60,7 +60,8 @@ HWY_NOINLINE Set access_memory(Tm& tm, Set wanting, unsigned first) {
     if constexpr (kBroadcasts) {
       std::uint32_t& read = words_read[word & (tm.plan.machine.tm.l1.banks - 1)];
       if (has_bank != 0) read = word;
-      has_bank |= read == word && (word & Access::kStore) == 0 ? 1 : 0;
+      const bool is_walkers = (lanes.taken_banks >> word % 64 & 1) != 0;
+      has_bank |= !is_walkers && read == word && (word & Access::kStore) == 0 ? 1 : 0;
     }
     if (is_plain) {
       lanes.accesses[thread] = access + has_bank;
@@ -88,7 +89,7 @@ class IssueWindow {
         bank_bits_(std::countr_zero(plan.machine.tm.icache.banks)),
         pumps_{plan.machine.tm.icache.pumps},
         broadcasts_(plan.machine.tm.l1.broadcast),
-        has_intervals_(plan.priorities.has_intervals),
+        asks_pipes_(plan.priorities.has_intervals || plan.code.has_plug_ins),
         in_tm_(plan.priorities.in_tm.data()),
         at_icache_(plan.priorities.at_icache.data()),
         at_processor_(plan.priorities.at_processor.data()),
@@ -127,7 +128,7 @@ class IssueWindow {
     tally.thread_cycles[Activity::kResourceConflict] += unit_refused_;
     tally.thread_cycles[Activity::kDataDependence] += dependent_;
     tally.thread_cycles[Activity::kBranch] += branching_;
-    for (std::size_t unit = 0; unit < isa::kUnitCount; ++unit) {
+    for (std::size_t unit = 0; unit < isa::kFixedUnitCount; ++unit) {
       tally.conflicts[unit] += conflicts_[unit];
       tally.waited_for[unit] -= unused_gaps_[unit];
     }
@@ -188,7 +189,7 @@ class IssueWindow {
     }
     Wants<kLanes> units(tokens, token::kUnitShift, token::kUnitBits, in_tm_ + row);
     Set issued = units.grant(chosen, unit_limits_);
-    if (has_intervals_ ? issued != chosen : (chosen & units.threads_for(isa::Unit::kFused)) != 0)
+    if (asks_pipes_ ? issued != chosen : (chosen & units.threads_for(isa::Unit::kFused)) != 0)
         [[unlikely]] {
       issued = tm.take_pipes(chosen, issued, first);
     }
@@ -245,7 +246,7 @@ class IssueWindow {
   const unsigned bank_bits_;
   const SameLimit pumps_;
   const bool broadcasts_;
-  const bool has_intervals_;
+  const bool asks_pipes_;
   const std::uint32_t* const in_tm_;
   const std::uint32_t* const at_icache_;
   const std::uint32_t* const at_processor_;

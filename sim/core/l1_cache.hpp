@@ -61,6 +61,8 @@ class L1Cache {
   /// The word that this TM sees: its own stores are there at once.
   std::uint32_t visible_word(std::uint32_t address) const;
 
+  /// The stores that this TM sees and memory lacks.
+  const std::vector<Request>& own_stores() const { return own_stores_; }
   /// Makes a store visible to this TM before memory has it.
   void see(const Request& store) {
     append(own_stores_, store);

@@ -37,6 +37,8 @@ struct Lanes {
   ThreadSet storing = 0;       ///< is known to be at a store, having found no room for it
   Cycle now = 0;
   Cycle next_event = kNever;
+  /// Of 64 words in a row, those whose L1 banks a walker has in this cycle.
+  std::uint64_t taken_banks = 0;
   Token* traces = nullptr;
   /// Beside `traces`, when profiling. Before a trace's first is that of the instruction before it.
   std::uint32_t* slots = nullptr;

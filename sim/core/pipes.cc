@@ -24,23 +24,22 @@ UnitConfig pipe_config(const Machine& machine, Unit unit) {
     case Unit::kFused:   return {tm.threads, tm.unit(UnitKind::kFpMul).latency + tm.unit(UnitKind::kFpAdd).latency};
     case Unit::kMemory:  return {tm.threads, std::max<std::uint32_t>(1, machine.l1_latency())};
     case Unit::kGlobalRegister: return {1, 1};
-    case Unit::kNone:    break;
+    case Unit::kNone:    return {tm.threads, 1};
+    default:             return tm.plug_in(unit);
   }
   // clang-format on
-  return {tm.threads, 1};
 }
 
 Pipes::Pipes(const Machine& machine) {
   for (std::size_t unit = 0; unit < pools_.size(); ++unit) {
     const UnitConfig config = pipe_config(machine, static_cast<Unit>(unit));
-    pools_[unit].free_at.resize(std::min(config.count, machine.tm.threads * config.interval));
-    pools_[unit].interval = config.interval;
+    pools_[unit] = {config.count, config.interval};
   }
 }
 
 std::array<std::uint8_t, 16> Pipes::sure_counts(const Machine& machine) {
   std::array<std::uint8_t, 16> counts{};
-  for (std::size_t unit = 0; unit < isa::kUnitCount; ++unit) {
+  for (std::size_t unit = 0; unit < isa::kFixedUnitCount; ++unit) {
     const UnitConfig config = pipe_config(machine, static_cast<Unit>(unit));
     if (config.interval == 1) counts[unit] = std::min(config.count, machine.tm.threads);
   }
@@ -56,11 +55,6 @@ bool Pipes::take(Unit unit, Cycle now) {
   first.take(now);
   if (fused) second.take(now);
   return true;
-}
-
-void Pipes::Pool::take(Cycle now) {
-  free_at[next] = now + interval;
-  if (++next == free_at.size()) next = 0;
 }
 
 }  // namespace traxlab::sim

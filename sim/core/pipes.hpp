@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -12,8 +13,38 @@ namespace traxlab::sim {
 /// The count, latency and interval of what an instruction of each isa::Unit passes through.
 UnitConfig pipe_config(const Machine& machine, isa::Unit unit);
 
+/// Units of one kind, as a ring in the order in which they come free.
+class Pool {
+ public:
+  Pool() = default;
+  Pool(std::size_t count, Cycle interval) : free_at_(count), interval_(interval) {}
+
+  bool is_free(Cycle now) const { return free_at_[next_] <= now; }
+  /// Takes one for the first cycle, from `earliest` on, in which one is free. Returns that cycle.
+  Cycle take(Cycle earliest) {
+    const Cycle start = std::max(earliest, free_at_[next_]);
+    std::size_t place = next_;
+    if (++next_ == free_at_.size()) next_ = 0;
+    // Only a unit that is booked for later can be free later than this one.
+    while (place != next_) {
+      const std::size_t before = (place == 0 ? free_at_.size() : place) - 1;
+      if (free_at_[before] <= start + interval_) break;
+      free_at_[place] = free_at_[before];
+      place = before;
+    }
+    free_at_[place] = start + interval_;
+    return start;
+  }
+
+ private:
+  std::vector<Cycle> free_at_;
+  std::size_t next_ = 0;
+  Cycle interval_ = 1;
+};
+
 /// A TM's functional units, handed out one instruction at a time. The issue loop asks only in a
-/// cycle that wants a unit whose limit is more than a count: a fused one, or one with an interval.
+/// cycle that wants a unit whose limit is more than a count: a fused one, a plug-in, or one with an
+/// interval.
 class Pipes {
  public:
   explicit Pipes(const Machine& machine);
@@ -23,18 +54,10 @@ class Pipes {
 
   /// Takes the unit if one is free. Calls come in order of time, and then of priority.
   bool take(isa::Unit unit, Cycle now);
+  /// For a walker: as Pool::take. No thread can have that unit until the operation has begun.
+  Cycle book(isa::Unit unit, Cycle earliest) { return pools_[index(unit)].take(earliest); }
 
  private:
-  /// Units of one kind are taken in turn, so the next is the one that has rested longest.
-  struct Pool {
-    std::vector<Cycle> free_at;
-    std::size_t next = 0;
-    Cycle interval = 1;
-
-    bool is_free(Cycle now) const { return free_at[next] <= now; }
-    void take(Cycle now);
-  };
-
   std::array<Pool, isa::kUnitCount> pools_;
 };
 

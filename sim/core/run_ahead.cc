@@ -2,6 +2,7 @@
 
 #include "isa/semantics.hpp"
 #include "sim/core/chip_operations.hpp"
+#include "sim/units/catalogue.hpp"
 
 namespace traxlab::sim {
 
@@ -44,7 +45,7 @@ std::optional<RunAhead::Stop> RunAhead::execute_next() {
   StepContext& at = context_;
   const isa::Instruction& in = code_.instructions[index_of(at.next)];
   const Access* const first_access = at.access;
-  const isa::Outcome outcome = execute(in, thread_->state, *this);
+  const isa::Outcome outcome = carry_out(in);
   const bool for_chip = outcome == isa::Outcome::kForChip;
   if (outcome == isa::Outcome::kFault ||
       (for_chip && !is_allowed(in, thread_->state, machine_, space_))) {
@@ -66,13 +67,21 @@ std::optional<RunAhead::Stop> RunAhead::execute_next() {
   return std::nullopt;
 }
 
+isa::Outcome RunAhead::carry_out(const isa::Instruction& in) {
+  const isa::Unit unit = info(in.op).unit;
+  if (!is_pipeline(unit) || !machine_.tm.has(unit)) return execute(in, thread_->state, *this);
+  run_pipeline(in, thread_->state);
+  thread_->state.pc += 4;
+  return isa::Outcome::kDone;
+}
+
 void RunAhead::rewind(Speculation& thread, std::uint32_t instructions) {
   thread_ = &thread;
   thread.undo();
   context_.access = thread.accesses.data();
   replaying_ = true;
   for (std::uint32_t i = 0; i < instructions; ++i) {
-    execute(code_.instructions[index_of_instruction(thread.state.pc)], thread.state, *this);
+    carry_out(code_.instructions[index_of_instruction(thread.state.pc)]);
   }
   replaying_ = false;
 }

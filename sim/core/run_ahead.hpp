@@ -42,6 +42,8 @@ class RunAhead : private isa::Bus {
  private:
   /// Does the step that the interpreter left, and ends the run with it.
   std::optional<Stop> execute_next();
+  /// As isa::execute, but for the instructions of plug-in pipelines too.
+  isa::Outcome carry_out(const isa::Instruction& in);
 
   std::optional<std::uint32_t> load(std::uint32_t address, unsigned bytes) override;
   bool store(std::uint32_t address, unsigned bytes, std::uint32_t value) override;

@@ -22,7 +22,7 @@ void add_instructions(Statistics& total, const Tally& tally, const Code& code) {
     if (in.unit() != isa::Unit::kBlt)
       total.waited_for[in.unit()] += count * token::gap(code.tokens[index]);
     total.register_reads += count * std::popcount(in.sources());
-    total.register_writes += in.rd != 0 ? count : 0;
+    total.register_writes += count * in.results();
     total.local_loads += kind(in.op) == isa::Kind::kLoad ? count : 0;
     total.local_stores += kind(in.op) == isa::Kind::kStore ? count : 0;
   }
@@ -30,10 +30,12 @@ void add_instructions(Statistics& total, const Tally& tally, const Code& code) {
     if (by_op[op] != 0) total.instruction_mix[std::string(isa::kOps[op].mnemonic)] = by_op[op];
   }
   // An ordinary load or store needs no unit, unless its address takes it to the L1.
-  const std::uint64_t cached = total.l1.loads + total.l1.stores;
+  std::uint64_t loads = total.l1.loads;
+  for (const PlugInStatistics& unit : total.plug_ins) loads -= unit.reads;
+  const std::uint64_t cached = loads + total.l1.stores;
   total.issued[isa::Unit::kNone] -= cached - total.issued[isa::Unit::kMemory];
   total.issued[isa::Unit::kMemory] = cached;
-  total.local_loads -= total.l1.loads;
+  total.local_loads -= loads;
   total.local_stores -= total.l1.stores;
 }
 
@@ -71,6 +73,7 @@ Statistics Tally::statistics(const Code& code, const AddressSpace& space) const 
   total.waited_for = waited_for;
   total.register_port_stalls = register_port_stalls;
   total.icache_fills = icache_fills;
+  total.plug_ins = plug_ins;
   total.regions = regions;
   for (const auto& [address, count] : counters)
     total.counters[space.constant_text(address)] += count;

@@ -57,6 +57,7 @@ struct Tally {
   std::uint64_t processor_conflicts = 0;
   std::uint64_t register_port_stalls = 0;
   std::uint64_t icache_fills = 0;
+  std::array<PlugInStatistics, isa::kPlugInCount> plug_ins{};
   std::map<std::uint32_t, std::uint64_t> counters;  ///< by the address of the name
   std::array<RegionStatistics, kRegionCount> regions{};
 

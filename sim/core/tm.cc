@@ -121,6 +121,7 @@ void Tm::receive(const Reply& reply) {
     deliver(reply.request);
     inbox_.pop();
   }
+  if (!walkers_.empty()) next = std::min(next, run_walkers());
   for (const unsigned thread : Members(timed_)) {
     if (const Cycle until = threads_[thread].wait.until; until > lanes.now) {
       next = std::min(next, until);
@@ -139,7 +140,11 @@ void Tm::deliver(const Request& request) {
     return;
   }
   const Cycle read = lanes.now + plan.machine.l1_latency();
-  for (const unsigned thread : Members(l1.fill(request))) {
+  const ThreadSet waiting = l1.fill(request);
+  for (const std::unique_ptr<Walker>& each : walkers_) {
+    if (each) each->receive(request, waiting);
+  }
+  for (const unsigned thread : Members(waiting)) {
     Thread& own = threads_[thread];
     const Cycle asked = thread == request.thread ? request.cycle : kNever;
     own.scoreboard.receive(l1.line_of(request.address), asked, lanes.now, read);

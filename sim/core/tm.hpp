@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <memory_resource>
 #include <string>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "sim/core/pipes.hpp"
 #include "sim/core/scoreboard.hpp"
 #include "sim/core/thread_set.hpp"
+#include "sim/core/walker.hpp"
 #include "sim/core/workspace.hpp"
 #include "sim/memory/link.hpp"
 #include "sim/memory/time_queue.hpp"
@@ -94,6 +96,8 @@ class Tm {
   bool shows_pipeline;
 
  private:
+  friend Walker;
+
   /// Why a thread is parked.
   struct Wait {
     Cycle since = 0;
@@ -165,11 +169,22 @@ class Tm {
   void note_result(unsigned thread);
   /// Notes that the result of the instruction that issues now is not there until `ready`.
   void expect_result(unsigned thread, Cycle ready, std::uint32_t line = 0);
+  /// Has the thread checked from the first instruction that could touch those results.
+  void check_at_next_use(unsigned thread);
   void operate_chip(unsigned thread);
   void halt(unsigned thread, Cycle since);
   void print(unsigned thread, char byte);
   void toggle_region(unsigned thread, std::uint32_t region);
   void report(unsigned thread, Event::Kind kind, Cycle cycle, std::string text = {});
+
+  /// Made when it is first wanted.
+  Walker& walker(isa::Unit unit);
+  /// Which of the threads get the plug-in units that they want.
+  ThreadSet take_plug_ins(ThreadSet asking, unsigned first);
+  void note_plug_in_results(unsigned thread);
+  void start_walk(unsigned thread);
+  /// Returns the next cycle in which they have anything to do.
+  Cycle run_walkers();
 
   std::uint32_t number_;
   ThreadSet all_;
@@ -182,6 +197,7 @@ class Tm {
   std::pmr::vector<Thread> threads_;
   TimeQueue<Reply, Earlier> inbox_;
   Link link_;
+  std::vector<std::unique_ptr<Walker>> walkers_;  ///< by plug-in, or empty
   Pipes pipes_;
 
   std::vector<std::uint32_t> slots_;

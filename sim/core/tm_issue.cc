@@ -57,7 +57,7 @@ bool Tm::waits_for_port(unsigned thread) {
   const RegisterFileConfig& config = plan.machine.tm.register_file;
   const isa::Instruction& in = instruction_of(thread);
   RegisterPorts& ports = threads_[thread].ports;
-  Cycle stall = ports.read(size_of(in.sources()), config.read_ports);
+  Cycle stall = ports.read(size_of(in.named_sources()), config.read_ports);
   if (const Cycle written = write_cycle(thread); stall == 0 && written != kNever) {
     stall = ports.can_write(written, config.write_ports) ? 0 : 1;
   }
@@ -71,22 +71,28 @@ Cycle Tm::write_cycle(unsigned thread) const {
   const Unit unit = token::unit(token_of(thread));
   const bool takes_port = plan.machine.tm.register_file.write_ports != 0 &&
                           instruction_of(thread).rd != 0 && unit != Unit::kMemory &&
-                          unit != Unit::kGlobalRegister;
+                          unit != Unit::kGlobalRegister && unit != token::kPlugIn;
   return takes_port ? lanes.now + plan.code.latencies[index(unit)] : kNever;
 }
 
 ThreadSet Tm::take_pipes(ThreadSet ready, ThreadSet granted, unsigned first) {
   const auto unit_of = [&](unsigned thread) { return token::unit(token_of(thread)); };
   bool is_sure = true;
+  ThreadSet for_plug_ins = 0;
   for (const unsigned thread : Members(ready & ~granted)) {
-    is_sure = is_sure && plan.priorities.sure_counts[index(unit_of(thread))] != 0;
+    if (unit_of(thread) == token::kPlugIn) {
+      for_plug_ins |= only(thread);
+    } else {
+      is_sure = is_sure && plan.priorities.sure_counts[index(unit_of(thread))] != 0;
+    }
   }
-  if (is_sure) return granted;
-  granted = 0;
-  for (const unsigned thread : Members(ready, first)) {
-    if (pipes_.take(unit_of(thread), lanes.now)) granted |= only(thread);
+  if (!is_sure) {
+    granted = 0;
+    for (const unsigned thread : Members(ready & ~for_plug_ins, first)) {
+      if (pipes_.take(unit_of(thread), lanes.now)) granted |= only(thread);
+    }
   }
-  return granted;
+  return for_plug_ins == 0 ? granted : granted | take_plug_ins(for_plug_ins, first);
 }
 
 [[gnu::flatten]] bool Tm::access(unsigned thread) {
@@ -157,6 +163,7 @@ void Tm::note_result(unsigned thread) {
   if (plan.code.ports_are_limited) own.ports.issue(write_cycle(thread), lanes.now);
 
   const Token token = token_of(thread);
+  if (token::unit(token) == token::kPlugIn) return note_plug_in_results(thread);
   const std::uint32_t latency = plan.code.latencies[index(token::unit(token))];
   if (latency == 1 || token::gap(token) != 0) return;
   // A miss has said when already.
@@ -170,7 +177,12 @@ void Tm::expect_result(unsigned thread, Cycle ready, std::uint32_t line) {
   const Token token = token_of(thread);
   threads_[thread].scoreboard.expect(rd,
                                      {lanes.now, ready, slot_of(thread), line, token::unit(token)});
-  const std::uint32_t use = lanes.positions[thread] + plan.code.use_distances[token::index(token)];
+  check_at_next_use(thread);
+}
+
+void Tm::check_at_next_use(unsigned thread) {
+  const std::uint32_t use =
+      lanes.positions[thread] + plan.code.use_distances[token::index(token_of(thread))];
   lanes.check_from[thread] = std::min(lanes.check_from[thread], use);
 }
 
@@ -180,6 +192,7 @@ void Tm::operate_chip(unsigned thread) {
   const std::uint32_t a = state.registers[in.rs1];
   const std::uint32_t b = state.registers[in.rs2];
   if (in.op == Op::kTraxHalt) return halt(thread, lanes.now + 1);
+  if (is_plug_in(info(in.op).unit)) return start_walk(thread);
   state.pc += 4;
 
   switch (in.op) {

@@ -26,7 +26,13 @@ inline constexpr Token kUnitMask = ((1U << kUnitBits) - 1) << kUnitShift;
 inline constexpr Token kAttention = 1U << 24;
 inline constexpr unsigned kMaxGap = ~0U >> kGapShift;
 
-constexpr Token of_unit(isa::Unit unit) { return isa::index(unit) << kUnitShift; }
+/// What a token has for any of the plug-in units.
+inline constexpr isa::Unit kPlugIn = isa::plug_in_unit(0);
+static_assert(isa::index(kPlugIn) < kUnits);
+
+constexpr Token of_unit(isa::Unit unit) {
+  return isa::index(is_plug_in(unit) ? kPlugIn : unit) << kUnitShift;
+}
 constexpr Token of_gap(unsigned gap) { return gap << kGapShift; }
 
 /// The instruction's place in the program: its address less the first one's, over 4.

@@ -1,3 +1,4 @@
 traxlab_library(cost
   SOURCES cacti.cc cost.cc prices.cc unit_usage.cc
-  PUBLIC traxlab::dram_model)
+  PUBLIC traxlab::dram_model
+  PRIVATE traxlab::units)

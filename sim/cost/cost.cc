@@ -58,7 +58,8 @@ Energy energy(const Machine& machine, const Statistics& statistics) {
   };
   for (std::size_t kind = 0; kind < kUnitKindCount; ++kind) {
     const UnitUsage usage = unit_usage(machine, s, static_cast<UnitKind>(kind));
-    dynamic.units[kind] = joules(price.units[kind], usage.issued);
+    dynamic.units[kind] =
+        joules(price.units[kind], usage.uses) + joules({0, price.extra_nj[kind]}, usage.extra_uses);
   }
   const double leakage_w = price.leakage_w_per_mm2 * area_mm2(machine).total();
   return {dynamic, leakage_w * seconds(machine, s), dram_energy(machine, s.dram)};

@@ -1,23 +1,25 @@
 #include "sim/cost/prices.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "sim/cost/cacti.hpp"
+#include "sim/units/catalogue.hpp"
 
 namespace traxlab::sim {
 namespace {
 
 // Areas are the TRaX lecture's (Utah CS 6958); energies are SimTRaX's. In the order of UnitKind.
-constexpr std::array<Price, kUnitKindCount> kUnitPrices = {{{0.003, 0.0074},
-                                                            {0.00072, 0.000536},
-                                                            {0.00072, 0.000536},
-                                                            {0.00066, 0.000572},
-                                                            {0.0165, 0.0142},
-                                                            {0.0117, 0.0177},
-                                                            {0.112, 0.1563},
-                                                            {0.001814, 0.001},
-                                                            {0.00066, 0.000572},
-                                                            {0.00066, 0.000572}}};
+constexpr std::array<Price, kFixedKindCount> kUnitPrices = {{{0.003, 0.0074},
+                                                             {0.00072, 0.000536},
+                                                             {0.00072, 0.000536},
+                                                             {0.00066, 0.000572},
+                                                             {0.0165, 0.0142},
+                                                             {0.0117, 0.0177},
+                                                             {0.112, 0.1563},
+                                                             {0.001814, 0.001},
+                                                             {0.00066, 0.000572},
+                                                             {0.00066, 0.000572}}};
 constexpr Price kAdder = kUnitPrices[static_cast<std::size_t>(UnitKind::kIntAdd)];
 
 // SimTRaX's figures. Its register file has 128 words and never runs short of ports.
@@ -102,6 +104,36 @@ Price global_registers_price(const GlobalRegistersConfig& registers) {
           2 * kRegisterFile.energy_nj + kAdder.energy_nj};
 }
 
+Price arithmetic_price(const units::Parts& parts) {
+  using enum UnitKind;
+  Price sum;
+  for (const auto& [kind, count] : {std::pair{kFpAdd, parts.adders},
+                                    {kFpMul, parts.multipliers},
+                                    {kFpCmp, parts.comparators},
+                                    {kFpInv, parts.dividers},
+                                    {kConv, parts.converters},
+                                    {kIntAdd, parts.integer_adders}}) {
+    sum.area_mm2 += count * kUnitPrices[static_cast<std::size_t>(kind)].area_mm2;
+    sum.energy_nj += count * kUnitPrices[static_cast<std::size_t>(kind)].energy_nj;
+  }
+  return sum;
+}
+
+/// A pipeline holds one set of operands and results. A walker holds them, and more, for each ray.
+/// Its use is a step, which reads those registers, and reads and writes the rest once.
+Price plug_in_price(isa::Unit unit, const UnitConfig& config) {
+  const isa::PlugInInfo& entry = isa::kPlugIns[plug_in_number(unit)];
+  const PlugIn& file = plug_in(unit);
+  const double words = entry.operands + entry.results;
+  const double held_mm2 = 4 * words * kRegisterMm2PerByte + file.bytes_per_ray * kBulkMm2PerByte;
+  Price price = arithmetic_price(file.parts);
+  price.area_mm2 += arithmetic_price(file.extra_parts).area_mm2;
+  price.area_mm2 += held_mm2 * (is_walker(unit) ? config.rays_in_flight : 1);
+  if (is_walker(unit))
+    price.energy_nj += words * kRegisterFile.energy_nj + 2 * kLocalStore.energy_nj;
+  return price;
+}
+
 Price overridden(Price model, const PriceOverride& given) {
   return {given.area_mm2.value_or(model.area_mm2), given.energy_nj.value_or(model.energy_nj)};
 }
@@ -123,8 +155,14 @@ Prices prices(const Machine& machine) {
       .global_registers = global_registers_price(machine.global_registers),
       .leakage_w_per_mm2 = given.leakage_w_per_mm2.value_or(kLeakageWPerMm2),
   };
-  for (std::size_t kind = 0; kind < kUnitKindCount; ++kind) {
+  for (std::size_t kind = 0; kind < kFixedKindCount; ++kind) {
     prices.units[kind] = overridden(kUnitPrices[kind], given.units[kind]);
+  }
+  for (std::size_t kind = kFixedKindCount; kind < kUnitKindCount; ++kind) {
+    const isa::Unit unit = plug_in_of_kind(kind);
+    prices.units[kind] = overridden(plug_in_price(unit, tm.units[kind]), given.units[kind]);
+    if (given.units[kind].energy_nj) continue;
+    prices.extra_nj[kind] = arithmetic_price(plug_in(unit).extra_parts).energy_nj;
   }
   return prices;
 }

@@ -14,6 +14,8 @@ struct Price {
 
 struct Prices {
   std::array<Price, kUnitKindCount> units;
+  /// Of one use of a walker's extra parts, whose area is in the walker's.
+  std::array<double, kUnitKindCount> extra_nj{};
   Price register_file;  ///< of one thread
   Price local_store;    ///< of one thread
   Price icache;

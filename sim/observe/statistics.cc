@@ -27,6 +27,12 @@ void add(RegionStatistics& total, const RegionStatistics& part, Count factor) {
   add_members(total, part, factor, &RegionStatistics::calls, &RegionStatistics::thread_cycles);
 }
 
+void add(PlugInStatistics& total, const PlugInStatistics& part, Count factor) {
+  using T = PlugInStatistics;
+  add_members(total, part, factor, &T::from_walkers, &T::queued_cycles, &T::steps, &T::reads,
+              &T::refused_reads, &T::extra_uses);
+}
+
 void add(DramStatistics& total, const DramStatistics& part, Count factor) {
   for (const DramCounter& counter : kDramCounters) add_members(total, part, factor, counter.member);
 }
@@ -49,7 +55,7 @@ void add_members(T& total, const T& part, Count factor, Members... members) {
 void add(Statistics& total, const Statistics& part, Count factor) {
   using T = Statistics;
   add_members(total, part, factor, &T::cycles, &T::thread_cycles, &T::issued, &T::conflicts,
-              &T::processor_conflicts, &T::waited_for, &T::register_port_stalls,
+              &T::processor_conflicts, &T::waited_for, &T::register_port_stalls, &T::plug_ins,
               &T::instruction_mix, &T::register_reads, &T::register_writes, &T::local_loads,
               &T::local_stores, &T::icache_fills, &T::l1, &T::l2, &T::dram, &T::ranges,
               &T::counters, &T::regions);

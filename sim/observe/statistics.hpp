@@ -90,6 +90,20 @@ struct RegionStatistics {
 };
 inline constexpr std::size_t kRegionCount = 16;
 
+/// What a plug-in unit counts besides its instructions.
+struct PlugInStatistics {
+  // A pipeline's.
+  std::uint64_t from_walkers = 0;   ///< operations
+  std::uint64_t queued_cycles = 0;  ///< that those waited for it
+  // A walker's.
+  std::uint64_t steps = 0;
+  std::uint64_t reads = 0;          ///< each is also a load of the L1
+  std::uint64_t refused_reads = 0;  ///< for want of a bank, or of a place for a miss
+  std::uint64_t extra_uses = 0;     ///< of the parts that not every step needs
+
+  bool operator==(const PlugInStatistics&) const = default;
+};
+
 /// Everything counted over a span of cycles, for the whole chip.
 struct Statistics {
   Cycle cycles = 0;
@@ -103,6 +117,7 @@ struct Statistics {
   /// These two sum to the data dependence.
   UnitCounts waited_for;  ///< by the unit of the instruction waited for
   std::uint64_t register_port_stalls = 0;
+  std::array<PlugInStatistics, isa::kPlugInCount> plug_ins{};
 
   std::map<std::string, std::uint64_t> instruction_mix;  ///< by mnemonic; no zeros
   std::uint64_t register_reads = 0;

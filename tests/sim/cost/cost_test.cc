@@ -27,6 +27,7 @@ Statistics busy_run() {
   run.cycles = 1000;
   run.thread_cycles[Activity::kIssued] = 20'000;
   run.issued.fill(100);
+  run.plug_ins[plug_in_number(Unit::kTraversal)] = {.steps = 400, .reads = 700, .extra_uses = 50};
   run.register_reads = 30'000;
   run.register_writes = 10'000;
   run.local_loads = 700;
@@ -56,7 +57,7 @@ TEST(Area, UnitsAreTheLecturesExactly) {
   const Machine machine = with({"tms_per_l2=3", "tm.units.fpmul.latency=5"});
   const double lecture[] = {.003,  .00072, .00072,  .00066, .0165,
                             .0117, .112,   .001814, .00066, .00066};
-  for (std::size_t kind = 0; kind < kUnitKindCount; ++kind) {
+  for (std::size_t kind = 0; kind < kFixedKindCount; ++kind) {
     EXPECT_DOUBLE_EQ(area_mm2(machine).units[kind],
                      lecture[kind] * 3 * machine.tm.units[kind].count);
   }
@@ -133,7 +134,10 @@ TEST(Area, RisesWithSizeAtEveryLineSizeAndPumping) {
 }
 
 TEST(Pricing, EveryKeysMarkIsTrue) {
-  const Machine base = with({"tm.register_file.write_ports=1", "tm.l1.ways=2", "l2.ways=2"});
+  Machine base = with({"tm.register_file.write_ports=1", "tm.l1.ways=2", "l2.ways=2"});
+  for (std::size_t kind = kFixedKindCount; kind < kUnitKindCount; ++kind) {
+    base.tm.units[kind].count = 1;
+  }
   for (const MachineKey& key : machine_keys()) {
     SCOPED_TRACE(key.name);
     const double from = key.get(base).value_or(1);

@@ -1,4 +1,4 @@
-add_library(traxlab_plain_chip STATIC plain_chip.cc plain_tm.cc random_launch.cc)
+add_library(traxlab_plain_chip STATIC plain_chip.cc plain_plug_ins.cc plain_tm.cc random_launch.cc)
 target_link_libraries(traxlab_plain_chip PUBLIC traxlab::sim)
 
 traxlab_test(engine

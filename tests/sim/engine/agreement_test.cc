@@ -45,6 +45,7 @@ void expect_same(const Statistics& actual, const Statistics& expected) {
   ASSERT_EQ(actual.issued, expected.issued);
   ASSERT_EQ(actual.conflicts, expected.conflicts);
   ASSERT_EQ(actual.waited_for, expected.waited_for);
+  ASSERT_EQ(actual.plug_ins, expected.plug_ins);
   ASSERT_EQ(actual.l1, expected.l1);
   ASSERT_EQ(actual.l2, expected.l2);
   ASSERT_EQ(actual.dram, expected.dram);

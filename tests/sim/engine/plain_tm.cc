@@ -74,6 +74,10 @@ void PlainTm::run_cycle(Cycle now) {
   now_ = now;
   requests_this_cycle_ = 0;
   take_replies();
+  Banks banks;
+  for (std::size_t number = 0; number < isa::kPlugInCount; ++number) {
+    if (const Unit unit = isa::plug_in_unit(number); is_walker(unit)) run_walker(unit, banks);
+  }
 
   std::vector<Thread*> by_priority;
   for (std::size_t i = 0; i < threads_.size(); ++i)
@@ -88,7 +92,6 @@ void PlainTm::run_cycle(Cycle now) {
   }
 
   std::set<unsigned> busy_processors;
-  std::map<std::uint32_t, std::optional<std::uint32_t>> banks;
   for (Thread* thread : by_priority) {
     if (thread->cell) continue;
     const std::uint32_t pc = thread->state.pc;
@@ -96,8 +99,7 @@ void PlainTm::run_cycle(Cycle now) {
              .second) {
       ++counts_.processor_conflicts;
       charge(*thread, Activity::kResourceConflict, pc);
-    } else if (thread->unit == Unit::kMemory ? access_memory(*thread, banks)
-                                             : take_unit(thread->unit)) {
+    } else if (thread->unit == Unit::kMemory ? access_memory(*thread, banks) : take_unit(*thread)) {
       charge(*thread, Activity::kIssued, pc);
       issue(*thread);
     } else {
@@ -171,6 +173,7 @@ void PlainTm::take_line(const Request& request) {
   }
   missing_lines_.erase(missing_lines_.find(line));
   if (config_.l1.enabled) l1_.fill(line);
+  take_line_for_walks(request);
   for (Thread& thread : threads_) {
     for (Result& result : thread.results) {
       if (result.ready != kNever) continue;
@@ -184,7 +187,7 @@ void PlainTm::fetch(Thread& thread, std::map<std::pair<unsigned, unsigned>, unsi
   const std::uint32_t pc = thread.state.pc;
   if (thread.blocked) {
     if (thread.blocked == Activity::kDataDependence) {
-      ++counts_.waited_for[Unit::kGlobalRegister];
+      ++counts_.waited_for[thread.unit];
       ++record_.profile[thread.last_pc].waited_for;
     }
     return charge(thread, *thread.blocked, thread.last_pc);
@@ -217,10 +220,9 @@ void PlainTm::check_icache(Thread& thread) {
 void PlainTm::check_operands(Thread& thread) {
   const isa::Instruction& in = thread.instruction;
   const Result* latest = nullptr;
-  for (const unsigned source : {in.rs1, in.rs2, in.rs3}) {
-    const Result& result = thread.results[source];
-    if (source != 0 && result.ready > now_ && (!latest || result.issued > latest->issued))
-      latest = &result;
+  for (std::uint64_t sources = in.sources(); sources != 0; sources &= sources - 1) {
+    const Result& result = thread.results[std::countr_zero(sources)];
+    if (result.ready > now_ && (!latest || result.issued > latest->issued)) latest = &result;
   }
   if (latest != nullptr) {
     ++counts_.waited_for[latest->unit];
@@ -233,16 +235,7 @@ void PlainTm::check_operands(Thread& thread) {
   const isa::Outcome outcome = execute(in, trial, bus);
   if (outcome == isa::Outcome::kFault ||
       (outcome == isa::Outcome::kForChip && !is_allowed(in, trial, machine_, space_))) {
-    Fault fault{fault_cause(in, trial, machine_, space_),
-                {number_, thread.number},
-                now_,
-                trial.pc,
-                {},
-                {thread.local.begin(), thread.local.begin() + space_.stack_bytes()}};
-    std::copy_n(trial.registers.begin(), fault.registers.size(), fault.registers.begin());
-    if (!record_.fault) record_.fault = fault;
-    thread.last_pc = trial.pc;
-    halt(thread);
+    fault(thread, fault_cause(in, trial, machine_, space_));
     return charge(thread, Activity::kHalted, trial.pc);
   }
   const bool is_access = kind(in.op) == Kind::kLoad || kind(in.op) == Kind::kStore;
@@ -253,12 +246,12 @@ void PlainTm::check_operands(Thread& thread) {
 
 bool PlainTm::takes_write_port(const Thread& thread) const {
   return thread.instruction.rd != 0 && thread.unit != Unit::kMemory &&
-         thread.unit != Unit::kGlobalRegister;
+         thread.unit != Unit::kGlobalRegister && !is_plug_in(thread.unit);
 }
 
 void PlainTm::check_ports(Thread& thread) {
   const RegisterFileConfig& ports = config_.register_file;
-  const unsigned operands = std::max(1, std::popcount(thread.instruction.sources()));
+  const unsigned operands = std::max(1, std::popcount(thread.instruction.named_sources()));
   if (!thread.operands_read)
     thread.operands_read = now_ + (operands + ports.read_ports - 1) / ports.read_ports - 1;
   const Cycle written = now_ + pipe_config(machine_, thread.unit).latency;
@@ -270,24 +263,23 @@ void PlainTm::check_ports(Thread& thread) {
   }
 }
 
-bool PlainTm::take_unit(Unit unit) {
-  const std::vector<Unit> needed =
-      unit == Unit::kFused ? std::vector{Unit::kFpMul, Unit::kFpAdd} : std::vector{unit};
-  std::vector<std::pair<Cycle*, Cycle>> claims;
-  for (const Unit each : needed) {
-    const UnitConfig pipe = pipe_config(machine_, each);
-    std::vector<Cycle>& free_at = units_free_at_[each];
-    free_at.resize(pipe.count);
-    const auto free = std::ranges::find_if(free_at, [&](Cycle cycle) { return cycle <= now_; });
-    if (free == free_at.end()) return false;
-    claims.emplace_back(&*free, now_ + pipe.interval);
-  }
-  for (const auto& [free_at, cycle] : claims) *free_at = cycle;
+Cycle& PlainTm::first_free(Unit unit) {
+  std::vector<Cycle>& free_at = units_free_at_[unit];
+  free_at.resize(pipe_config(machine_, unit).count);
+  return *std::ranges::min_element(free_at);
+}
+
+bool PlainTm::take_unit(Thread& thread) {
+  if (is_walker(thread.unit)) return admit_walk(thread);
+  const std::vector<Unit> needed = thread.unit == Unit::kFused
+                                       ? std::vector{Unit::kFpMul, Unit::kFpAdd}
+                                       : std::vector{thread.unit};
+  if (std::ranges::any_of(needed, [&](Unit each) { return first_free(each) > now_; })) return false;
+  for (const Unit each : needed) first_free(each) = now_ + pipe_config(machine_, each).interval;
   return true;
 }
 
-bool PlainTm::access_memory(Thread& thread,
-                            std::map<std::uint32_t, std::optional<std::uint32_t>>& banks) {
+bool PlainTm::access_memory(Thread& thread, Banks& banks) {
   const bool is_load = kind(thread.instruction.op) == Kind::kLoad;
   const std::uint32_t address = access_address(thread.instruction, thread.state);
   if (!is_load && stores_in_flight_ == config_.l1.stores_in_flight) {
@@ -303,23 +295,26 @@ bool PlainTm::access_memory(Thread& thread,
 
   const Request request =
       request_from(thread, is_load ? Request::Kind::kLoad : Request::Kind::kStore, address);
-  if (is_load ? !load(thread, request) : !send(request)) {
+  if (std::optional<Result> result = is_load ? load(request) : std::nullopt) {
+    result->producer = thread.state.pc;
+    thread.results[thread.instruction.rd] = *result;
+    return true;
+  }
+  if (is_load || !send(request)) {
     ++counts_.l1.limit_stalls;
     return false;
   }
-  RangeStatistics& range = counts_.ranges[space_.memory().range_names()[request.range]];
-  ++(is_load ? range.loads : range.stores);
-  ++(is_load ? counts_.l1.loads : counts_.l1.stores);
-  if (!is_load) {
-    ++stores_in_flight_;
-    own_stores_.push_back(request);
-  }
+  ++counts_.ranges[space_.memory().range_names()[request.range]].stores;
+  ++counts_.l1.stores;
+  ++stores_in_flight_;
+  own_stores_.push_back(request);
   return true;
 }
 
-bool PlainTm::load(Thread& thread, const Request& request) {
+std::optional<PlainTm::Result> PlainTm::load(const Request& request) {
+  RangeStatistics& range = counts_.ranges[space_.memory().range_names()[request.range]];
   const std::uint32_t line = request.address / machine_.line_bytes;
-  Result result{kNever, now_, Unit::kMemory, thread.state.pc};
+  Result result{kNever, now_, Unit::kMemory};
   if (l1_.use(line)) {
     ++counts_.l1.hits;
     result.ready = now_ + config_.l1.latency;
@@ -328,14 +323,16 @@ bool PlainTm::load(Thread& thread, const Request& request) {
       ++counts_.l1.merged;
       result.shared_line = line;
     } else {
-      if (missing_lines_.size() == config_.l1.misses_in_flight || !send(request)) return false;
+      if (missing_lines_.size() == config_.l1.misses_in_flight || !send(request))
+        return std::nullopt;
       missing_lines_.insert(line);
     }
     ++counts_.l1.misses;
-    ++counts_.ranges[space_.memory().range_names()[request.range]].l1_misses;
+    ++range.l1_misses;
   }
-  thread.results[thread.instruction.rd] = result;
-  return true;
+  ++range.loads;
+  ++counts_.l1.loads;
+  return result;
 }
 
 bool PlainTm::send(const Request& request) {
@@ -351,11 +348,13 @@ void PlainTm::issue(Thread& thread) {
   ++counts_.issued[thread.unit];
   ++counts_.instruction_mix[std::string(info(in.op).mnemonic)];
   counts_.register_reads += std::popcount(in.sources());
-  counts_.register_writes += in.rd != 0 ? 1 : 0;
+  counts_.register_writes += in.results();
   if (thread.unit != Unit::kMemory) {
     counts_.local_loads += kind(in.op) == Kind::kLoad ? 1 : 0;
     counts_.local_stores += kind(in.op) == Kind::kStore ? 1 : 0;
-    thread.results[in.rd] = {done, now_, thread.unit, thread.state.pc};
+    for (unsigned i = 0; i < in.results(); ++i) {
+      thread.results[in.rd + i] = {done, now_, thread.unit, thread.state.pc};
+    }
   }
   if (takes_write_port(thread)) thread.writes.insert(done);
   thread.operands_read.reset();
@@ -368,6 +367,7 @@ void PlainTm::issue(Thread& thread) {
 }
 
 void PlainTm::operate_chip(Thread& thread) {
+  if (is_plug_in(thread.unit)) return operate_plug_in(thread);
   const isa::Instruction& in = thread.instruction;
   isa::ThreadState& state = thread.state;
   const std::uint32_t a = state.registers[in.rs1];
@@ -390,6 +390,20 @@ void PlainTm::operate_chip(Thread& thread) {
     ++counts_.regions[a].calls;
     counts_.regions[a].thread_cycles += now_ - thread.open_regions.extract(a).mapped();
   }
+}
+
+void PlainTm::fault(Thread& thread, std::string cause) {
+  Fault fault{std::move(cause),
+              {number_, thread.number},
+              now_,
+              thread.state.pc,
+              {},
+              {thread.local.begin(), thread.local.begin() + space_.stack_bytes()}};
+  std::copy_n(thread.state.registers.begin(), fault.registers.size(), fault.registers.begin());
+  const auto order = [](const Fault& each) { return std::pair(each.cycle, each.thread); };
+  if (!record_.fault || order(fault) < order(*record_.fault)) record_.fault = fault;
+  thread.last_pc = thread.state.pc;
+  halt(thread);
 }
 
 void PlainTm::halt(Thread& thread) {

@@ -12,6 +12,7 @@
 #include "sim/chip/launch.hpp"
 #include "sim/core/address_space.hpp"
 #include "sim/memory/uncore.hpp"
+#include "sim/units/walk_recorder.hpp"
 
 namespace traxlab::test {
 
@@ -51,6 +52,16 @@ class PlainTm {
     std::uint32_t producer = 0;
     std::uint32_t shared_line = 0;
   };
+  struct Walk {
+    std::vector<sim::WalkStep> steps;
+    std::size_t step = 0;
+    sim::Cycle ready = 0;  ///< for that step, or for the end
+    std::uint32_t words_read = 0;
+    std::vector<sim::Request> missing;
+  };
+  /// Those in use, each with its word if another load may share it.
+  using Banks = std::map<std::uint32_t, std::optional<std::uint32_t>>;
+
   struct Thread {
     std::uint32_t number = 0;
     isa::ThreadState state;
@@ -61,7 +72,8 @@ class PlainTm {
     bool holding = false;
     std::uint32_t missing_line = 0;
     sim::Cycle fetch_from = 0;
-    std::optional<sim::Activity> blocked;  ///< halted, or at a global register
+    std::optional<sim::Activity> blocked;  ///< halted, at a global register, or walking
+    std::optional<Walk> walk;
     std::uint32_t last_pc = 0;
     std::string line;
     std::map<std::uint32_t, sim::Cycle> open_regions;
@@ -78,18 +90,28 @@ class PlainTm {
   void check_icache(Thread& thread);
   void check_operands(Thread& thread);
   void check_ports(Thread& thread);
-  bool take_unit(isa::Unit unit);
-  bool access_memory(Thread& thread, std::map<std::uint32_t, std::optional<std::uint32_t>>& banks);
-  bool load(Thread& thread, const sim::Request& request);
+  /// When the first of those units is free.
+  sim::Cycle& first_free(isa::Unit unit);
+  bool take_unit(Thread& thread);
+  bool access_memory(Thread& thread, Banks& banks);
+  std::optional<Result> load(const sim::Request& request);
   bool send(const sim::Request& request);
   void issue(Thread& thread);
   void operate_chip(Thread& thread);
+  void fault(Thread& thread, std::string cause);
   void halt(Thread& thread);
   void print(Thread& thread, char byte);
   void charge(Thread& thread, sim::Activity activity, std::uint32_t address);
   bool takes_write_port(const Thread& thread) const;
   sim::Request request_from(const Thread& thread, sim::Request::Kind kind,
                             std::uint32_t address) const;
+
+  bool admit_walk(Thread& thread);
+  void operate_plug_in(Thread& thread);
+  void take_line_for_walks(const sim::Request& request);
+  void run_walker(isa::Unit unit, Banks& banks);
+  bool read_for_walk(const Thread& thread, Walk& walk, Banks& banks);
+  void finish_step_if_whole(const Thread& thread, Walk& walk);
 
   const sim::Machine& machine_;
   const sim::TmConfig& config_;

@@ -1,6 +1,9 @@
 #include "tests/sim/engine/random_launch.hpp"
 
+#include <bit>
+
 #include "isa/semantics.hpp"
+#include "sim/units/bvh_walk.hpp"
 #include "tests/support/assembly.hpp"
 #include "tests/support/dice.hpp"
 
@@ -14,6 +17,13 @@ using enum isa::Op;
 constexpr std::uint32_t kReadOnlyWords = 1021;  // so that a line lies in two ranges
 constexpr std::uint32_t kImageWords = 2200;
 constexpr std::uint32_t kVariableBytes = 32;
+// Two small trees follow those words.
+constexpr std::uint32_t kBinaryNodes = 15;
+constexpr std::uint32_t kWideNodes = 3;
+constexpr std::uint32_t kBinaryRoot = kImageWords + 3;
+constexpr std::uint32_t kWideRoot = kBinaryRoot + kBinaryNodes * units::kBinaryNodeWords;
+/// Where threads load and store too.
+constexpr std::uint32_t kFirstTriangle = kReadOnlyWords - 50;
 
 void randomise_cache(Dice& dice, CacheConfig& cache, std::uint32_t line_bytes) {
   cache.enabled = !dice.one_in(8);
@@ -39,6 +49,8 @@ void randomise_tm(Dice& dice, TmConfig& tm, std::uint32_t line_bytes) {
   tm.icache.ways = dice.pick({1, 1, 2});
   tm.icache.size_bytes = dice.one_in(2) ? 8192 : line_bytes * tm.icache.ways << dice.below(4);
   for (UnitConfig& unit : tm.units) {
+    if (unit.count == 0 && !dice.one_in(30)) unit.count = dice.pick({1, 1, 2});
+    if (unit.rays_in_flight != 0) unit.rays_in_flight = dice.pick({1, 3, 32});
     if (dice.one_in(3)) unit.count = dice.pick({1, 2, 3, 128});
     if (dice.one_in(4)) unit.latency = dice.pick({1, 2, 3, 4, 9});
     if (dice.one_in(12)) unit.interval = dice.pick({2, 3, 8});
@@ -67,9 +79,34 @@ Machine random_machine(Dice& dice) {
   return machine;
 }
 
+/// Their boxes and triangles are at random, which the timing does not mind.
+void add_trees(Dice& dice, std::vector<std::uint32_t>& words) {
+  const auto number = [&](float low, float high) {
+    return std::bit_cast<std::uint32_t>(low + (high - low) * dice.below(1000) / 1000);
+  };
+  for (std::uint32_t i = 0; i < 120; ++i) words[kFirstTriangle + i] = number(-2, 4);
+  words.resize(kBinaryRoot);
+  for (std::uint32_t node = 0; node < kBinaryNodes; ++node) {
+    for (int i = 0; i < 6; ++i) words.push_back(i < 3 ? number(0, 1) : number(0.5, 2));
+    const bool is_leaf = 2 * node + 1 >= kBinaryNodes;
+    words.push_back(is_leaf ? dice.below(4) : ~0U);
+    words.push_back(is_leaf ? kFirstTriangle + dice.below(8) * units::kTriangleWords
+                            : 2 * node + 1);
+  }
+  for (std::uint32_t node = 0; node < kWideNodes; ++node) {
+    for (int i = 0; i < 6; ++i) words.push_back(i < 3 ? number(0, 1) : number(0.005, 0.01));
+    for (int i = 0; i < 6; ++i) words.push_back(i < 3 ? dice.bits() & 0x3f3f3f3f : dice.bits());
+    words.push_back(node + 1 < kWideNodes ? kWideRoot + (node + 1) * units::kWideNodeWords : 0);
+    for (int i = 1; i < 4; ++i) {
+      words.push_back(units::kWideLeaf | dice.below(3) << units::kWideCountShift | dice.below(8));
+    }
+  }
+}
+
 class ProgramWriter {
  public:
-  explicit ProgramWriter(Dice& dice) : dice_(dice), rare_(dice.pick({5, 20, 200})) {}
+  explicit ProgramWriter(Dice& dice)
+      : dice_(dice), rare_(dice.pick({5, 20, 200})), plug_in_odds_(dice.pick({0, 0, 0, 6, 25})) {}
 
   isa::Program write() {
     code_.jump(kJal, 0);
@@ -127,7 +164,9 @@ class ProgramWriter {
   void block(unsigned length) {
     for (unsigned i = 0; i < length; ++i) {
       const unsigned roll = dice_.below(20);
-      if (dice_.one_in(rare_)) {
+      if (plug_in_odds_ != 0 && dice_.one_in(plug_in_odds_)) {
+        dice_.one_in(4) ? walk() : pipeline();
+      } else if (dice_.one_in(rare_)) {
         dice_.one_in(2) ? chip_operation() : global_access(true);
       } else if (roll < 2) {
         local_access();
@@ -204,6 +243,27 @@ class ProgramWriter {
     code_.constant(kTemporary, value).op(kTraxSet, 0, kTemporary, kZero);
   }
 
+  /// Its operands are what the rest of the program computes, and some more.
+  void pipeline() {
+    for (unsigned i = dice_.below(4); i > 0; --i) code_.op(kTraxRand, f(dice_.between(5, 17)));
+    code_.op(dice_.pick({kRayBox, kRayBox, kRayTri, kRaySphere}), real());
+  }
+
+  void walk() {
+    const bool is_wide = dice_.one_in(2);
+    for (unsigned i = dice_.below(3); i < 8; ++i) code_.op(kTraxRand, f(i));
+    std::uint32_t root = is_wide ? kWideRoot : kBinaryRoot;
+    if (dice_.one_in(40)) root = dice_.below(2 * kImageWords);  // which may well fault
+    unsigned next = 8;
+    for (const std::uint32_t operand :
+         {dice_.below(3), std::bit_cast<std::uint32_t>(2.F), dice_.below(2), root, kFirstTriangle,
+          is_wide ? units::kWideNodeWords : units::kBinaryNodeWords, dice_.below(2)}) {
+      code_.constant(kTemporary, operand).op(kFmvWX, f(next++), kTemporary);
+    }
+    if (dice_.one_in(2)) global_access(true);
+    code_.op(kTraversal, real());
+  }
+
   void fault() {
     const Op op = dice_.pick({kTraxLw, kSw, kJalr, kEbreak, kTraxHalt, kTraxAdd});
     code_.imm(kOri, kTemporary, integer(), -0x800);
@@ -212,6 +272,7 @@ class ProgramWriter {
 
   Dice& dice_;
   std::uint32_t rare_;
+  std::uint32_t plug_in_odds_;  ///< 0 for never
   Assembly code_;
   std::vector<Assembly::Label> functions_;
 };
@@ -223,6 +284,7 @@ RandomLaunch::RandomLaunch(std::uint32_t seed) {
   machine = random_machine(dice);
   program = ProgramWriter(dice).write();
   for (std::uint32_t i = 0; i < kImageWords; ++i) image.words.push_back(dice.bits());
+  add_trees(dice, image.words);
   if (!dice.one_in(4))
     image.ranges = {{"low", 0}, {"high", 70}, {"shared", kReadOnlyWords}, {"low", 1500}};
   max_cycles = dice.one_in(5) ? dice.below(1500) : 600'000 / (machine.threads() + 20);
