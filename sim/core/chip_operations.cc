@@ -1,6 +1,6 @@
 #include "sim/core/chip_operations.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <csignal>
 #include <vector>
@@ -55,10 +55,12 @@ std::vector<std::string_view> missing_units(isa::Unit unit, const Machine& machi
 
 std::string chip_fault(const isa::Instruction& in, std::int32_t operand, const Machine& machine) {
   if (is_plug_in(in.unit())) {
-    const std::vector<std::string_view> names = missing_units(in.unit(), machine);
-    return fmt::format("this machine has no {} unit, which {} needs; add --set tm.units.{}.count=1",
-                       fmt::join(names, " or "), info(in.op).mnemonic,
-                       fmt::join(names, ".count=1 --set tm.units."));
+    std::string settings;
+    for (const std::string_view name : missing_units(in.unit(), machine)) {
+      settings += fmt::format(" --set tm.units.{}.count=1", name);
+    }
+    return fmt::format("this machine lacks the hardware for {}; add{}", info(in.op).mnemonic,
+                       settings);
   }
   switch (in.op) {
     case Op::kTraxHalt:
