@@ -93,6 +93,8 @@ void add_memory_options(CommandLine& line, WorkloadOptions& options) {
              set_true(layout.pack_split_axis)},
             {"--subtree-size", "WORDS", "group the nodes into treelets of this size (0: do not)",
              store(layout.subtree_size, 0, kMaxProgramInt)},
+            {"--wide-bvh", "", "add a 4-wide, quantised BVH, which the bundled programs then use",
+             set_true(layout.wide_bvh)},
             {"--load-memory", "FILE", "start from a memory dump, in place of the scene",
              store(options.memory_dump)}});
 }

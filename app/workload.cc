@@ -133,6 +133,7 @@ std::map<std::string, OptionValue> option_values(const WorkloadOptions& options,
       {"triangles_store_edges", layout.triangles_store_edges},
       {"pack_split_axis", layout.pack_split_axis},
       {"subtree_size", std::uint64_t{layout.subtree_size}},
+      {"wide_bvh", layout.wide_bvh},
   };
   if (!options.scene.camera.empty()) values["camera"] = options.scene.camera;
   for (const auto& [name, value] : options.shading.given()) values[name] = value;
@@ -171,7 +172,7 @@ std::optional<scene::SceneFiles> scene_files(const WorkloadOptions& options) {
 void warn_if_scene_is_wanted(const toolchain::CompiledProgram& compiled) {
   for (const auto& [file, hash] : compiled.input_hashes) {
     const std::string source = read_file(file);
-    for (const char* name : {"GetBVH", "TRAX_START_SCENE"}) {
+    for (const char* name : {"GetBVH", "TRAX_START_SCENE", "trax_bvh"}) {
       if (source.find(name) == std::string::npos) continue;
       print_warning(
           fmt::format("{} uses {}, but there is no --model; --no-scene says that is meant",

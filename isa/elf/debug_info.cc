@@ -56,7 +56,6 @@ bool is_user_file(const fs::path& file, Dwarf_Die unit) {
   if (producer != nullptr && std::string_view(producer).starts_with("GNU ")) return false;
   return !file.native().starts_with("/usr/include/") && !file.native().starts_with("/usr/lib/") &&
          !file.parent_path().native().ends_with("isa/target") &&
-         !file.parent_path().native().ends_with("sim/units") &&
          !(file.extension() == ".mdl" &&
            file.native().find("/compiler/library/") != std::string::npos);
 }

@@ -38,7 +38,7 @@ SECTIONS {
   ASSERT(. - TRAX_LOCAL_DATA_BASE <= TRAX_MAX_LOCAL_DATA_BYTES, "local data too large")
 
   . = TRAX_PROGRAM_BASE;
-  .text : { *(.text.start) *(.text .text.*) } :code
+  .text : { *(.text.start) *(.text .text.*) *(.trax_aside) } :code
   trax_tables : ALIGN(16) { *(trax_tables) } :tables
 
   /* What the program asks of --param and --data. Only the host reads it. */

@@ -32,6 +32,10 @@ TRAX_INLINE T* trax_pointer(int address);
 /// thread's local store: `TRAX_TABLE const float kTable[4096] = {...};`
 #define TRAX_TABLE __attribute__((section("trax_tables")))
 
+/// Puts a function that most runs never call after all other code. The rest then stays together,
+/// and does not collide with itself in a small icache.
+#define TRAX_ASIDE __attribute__((noinline, section(".trax_aside")))
+
 // ---- Global registers. Each operation is also a fence for loads and stores. --------------------
 
 /// Adds to the register and returns its old value.

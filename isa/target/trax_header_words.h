@@ -25,8 +25,8 @@
 #define TRAX_NUM_NODES 21
 #define TRAX_START_COSTS 22
 #define TRAX_LOG2_THREADS_PER_L2 23  // rounded down; nameless in SimTRaX
-#define TRAX_START_ALT_BVH 24
-#define TRAX_THREADS_PER_L2 25  // nameless in SimTRaX
+#define TRAX_START_ALT_BVH 24        // the wide BVH's root, or -1
+#define TRAX_THREADS_PER_L2 25       // nameless in SimTRaX
 #define TRAX_START_SUBTREE_SIZES 26
 #define TRAX_START_NODE_FLAGS 27  // nameless in SimTRaX
 #define TRAX_START_TRIANGLES 28

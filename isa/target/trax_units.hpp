@@ -14,8 +14,15 @@ struct Words {
   float each[sizeof(Whole) / 4];
 };
 
+template <class Point>
+TRAX_INLINE traxlab::units::Float3 float3(const Point& point) {
+  return {point.x, point.y, point.z};
+}
+
+}  // namespace trax_detail
+
 /// What a walk reads through when software does it.
-struct ProgramMemory {
+struct TraxMemory {
   TRAX_INLINE unsigned word(unsigned base, unsigned offset) { return loadi(base, offset); }
   TRAX_INLINE float number(unsigned base, unsigned offset) { return loadf(base, offset); }
   TRAX_INLINE void step(unsigned /*address*/, unsigned /*words*/,
@@ -27,13 +34,6 @@ struct ProgramMemory {
     __builtin_trap();
   }
 };
-
-template <class Point>
-TRAX_INLINE traxlab::units::Float3 float3(const Point& point) {
-  return {point.x, point.y, point.z};
-}
-
-}  // namespace trax_detail
 
 /// The instruction of any plug-in unit. Under --native it is the unit's own arithmetic.
 template <class Unit>
@@ -47,7 +47,7 @@ TRAX_INLINE typename Unit::Results trax_unit(const typename Unit::Operands& oper
   if constexpr (requires { Unit::compute(operands); }) {
     return Unit::compute(operands);
   } else {
-    trax_detail::ProgramMemory memory;
+    TraxMemory memory;
     return Unit::walk(operands, memory);
   }
 #endif
@@ -86,7 +86,7 @@ TRAX_INLINE TraxTriangleHit trax_raytri(const TraxRay& ray, float limit, const P
 
 /// The model's BVH: the wide one, if there is one. It is a few loads: keep it out of inner loops.
 TRAX_INLINE TraxBvh trax_bvh() {
-  using namespace traxlab::units;
+  using namespace traxlab::isa::bvh;
   const int wide_root = loadi(0, TRAX_START_ALT_BVH);
   const unsigned triangles = GetStartTriangles(), edges = loadi(0, TRAX_TRIANGLES_STORE_EDGES);
   if (wide_root > 0) return {static_cast<unsigned>(wide_root), triangles, kWideNodeWords, edges};

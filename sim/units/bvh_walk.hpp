@@ -6,28 +6,19 @@
 // So the answer depends on neither the order of the walk nor the shape of the tree.
 #pragma once
 
+#include "../../isa/target/trax_bvh_format.hpp"
 #include "raybox.hpp"
 #include "raytri.hpp"
 
 namespace traxlab::units {
 
-inline constexpr unsigned kBinaryNodeWords = 8;
-inline constexpr unsigned kTreeletNodeWords = 10;
-inline constexpr unsigned kWideNodeWords = 16;
-inline constexpr unsigned kWideChildren = 4;
-inline constexpr unsigned kTriangleWords = 11;
-/// A child of a wide node is 0, a node's address, or this bit with a count of triangles above the
-/// index of the first.
-inline constexpr unsigned kWideLeaf = 1U << 31;
-inline constexpr unsigned kWideCountShift = 24;
-/// Nodes that a ray may have postponed at once. The builders promise that no ray needs more.
-inline constexpr int kStackEntries = 48;
+using namespace isa::bvh;
 
 /// Where a BVH lies in global memory, and in what form.
 struct BvhLayout {
   unsigned root;
   unsigned triangles;
-  unsigned node_words;  ///< one of the three sizes above
+  unsigned node_words;  ///< 8, 10 with treelets, or 16 if it is wide
   unsigned stores_edges;
 };
 
@@ -48,13 +39,19 @@ struct Word3 {
 struct ArithmeticTests {
   TRAX_UNIT_INLINE explicit ArithmeticTests(const PreparedRay& ray)
       : inverse(ray.inverse),
-        first{inverse.x < 0 ? 3U : 0U, inverse.y < 0 ? 4U : 1U, inverse.z < 0 ? 5U : 2U},
+        first{high_if_falling(inverse.x), 1 + high_if_falling(inverse.y),
+              2 + high_if_falling(inverse.z)},
         second{3 - first.x, 5 - first.y, 7 - first.z},
         vertex(turned(Word3{0, 1, 2}, ray.shear.axis)),
         triangle(ray) {}
 
   TRAX_UNIT_INLINE Crossing box(Float3 origin, float limit, Float3 a, Float3 b) const {
     return cross_box(origin, inverse, limit, a, b);
+  }
+
+  /// The offset from a box's low face to the one that the ray meets first.
+  static TRAX_UNIT_INLINE unsigned high_if_falling(float rate) {
+    return __builtin_bit_cast(int, rate) >> 31 & 3;
   }
 
   Float3 inverse;
@@ -71,7 +68,7 @@ class BvhWalk {
       : memory_(memory),
         bvh_(bvh),
         origin_(ray.origin),
-        tests_(ray),
+        tests_{ray},
         any_hit_(any_hit),
         is_ray_(!__builtin_isnan(ray.shear.x + ray.shear.y + origin_.x + origin_.y + origin_.z)),
         hit_{limit} {}

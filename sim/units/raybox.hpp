@@ -36,8 +36,9 @@ struct RayBox {
 
   static TRAX_UNIT_INLINE Results compute(const Operands& in) {
     const auto faces = [&in](Float3 rising, Float3 falling) -> Float3 {
-      return {in.inverse.x < 0 ? falling.x : rising.x, in.inverse.y < 0 ? falling.y : rising.y,
-              in.inverse.z < 0 ? falling.z : rising.z};
+      return {__builtin_signbit(in.inverse.x) ? falling.x : rising.x,
+              __builtin_signbit(in.inverse.y) ? falling.y : rising.y,
+              __builtin_signbit(in.inverse.z) ? falling.z : rising.z};
     };
     const Crossing crossing =
         cross_box(in.origin, in.inverse, in.limit, faces(in.low, in.high), faces(in.high, in.low));

@@ -32,10 +32,13 @@ TRAX_UNIT_INLINE Three turned(Three v, unsigned axis) {
 TRAX_UNIT_INLINE PreparedRay prepare_ray(Float3 origin, Float3 direction) {
   const Float3 inverse = {1 / direction.x, 1 / direction.y, 1 / direction.z};
   const float x = __builtin_fabsf(direction.x), y = __builtin_fabsf(direction.y);
-  const unsigned axis = __builtin_fabsf(direction.z) >= max(x, y) ? 2 : y > x ? 1 : 0;
-  const Float3 across = turned(direction, axis);
-  const float scale = turned(inverse, axis).z;
-  return {origin, inverse, {across.x * scale, across.y * scale, axis}};
+  const auto along = [&](unsigned axis) -> PreparedRay {
+    const Float3 across = turned(direction, axis);
+    const float scale = turned(inverse, axis).z;
+    return {origin, inverse, {across.x * scale, across.y * scale, axis}};
+  };
+  if (__builtin_fabsf(direction.z) >= max(x, y)) return along(2);
+  return y > x ? along(1) : along(0);
 }
 
 /// The point is u a + (1 - u - v) b + v c.
@@ -79,11 +82,11 @@ class TriangleTest {
   /// Twice that of the triangle which the ray makes with an edge.
   static TRAX_UNIT_INLINE float area(Float3 p, Float3 q) { return p.x * q.y - p.y * q.x; }
 
-  /// With what rounding took from the two products put back: right in sign, and to the last bit or
+  /// With the rounding of the two products undone: right in sign, and to the last bit or
   /// two however thin the triangle looks.
   static TRAX_UNIT_INLINE float exact_area(Float3 p, Float3 q) {
-    return area(p, q) + (__builtin_fmaf(p.x, q.y, -(p.x * q.y)) -  //
-                         __builtin_fmaf(p.y, q.x, -(p.y * q.x)));
+    const auto excess = [](float a, float b) { return __builtin_fmaf(-a, b, a * b); };
+    return area(p, q) + (excess(p.y, q.x) - excess(p.x, q.y));
   }
 
   static TRAX_UNIT_INLINE bool signs_differ(Float3 v) {

@@ -1,15 +1,17 @@
-// Finds where rays meet the model, through the BVH in global memory. docs/scenes.md has the map.
+// Finds where rays meet the model, through the BVH in global memory. docs/units.md has more.
+//
+//   --param intersect=software   the thread walks the BVH and does the tests (the default)
+//                     pipelines  the thread walks it, and the raybox and raytri units do the tests
+//                     traversal  the traversal unit does it all
+//
+// All three are one walk, sim/units/bvh_walk.hpp, and find the same hits in any layout.
 #pragma once
 
 #include "vector.hpp"
 
-struct Hit {
-  float t;
-  int triangle = 0;    ///< its address, or 0 if the ray met nothing
-  float u = 0, v = 0;  ///< the point is corner + u * edge_u + v * edge_v
-
-  explicit operator bool() const { return triangle != 0; }
-};
+/// `t`, `u`, `v` and `triangle`: its address, or 0 if the ray met nothing, and the hit is false.
+/// The point is corner + u * edge_u + v * edge_v.
+using Hit = TraxHit;
 
 /// Seen from its second point: u runs to the first, and v to the third.
 struct Triangle {
@@ -19,121 +21,84 @@ struct Triangle {
 class Bvh {
  public:
   /// Between the ray's origin and `max_t`, which is in lengths of its direction.
-  Hit nearest_hit(const Ray& ray, float max_t) const { return search(ray, max_t, false); }
-  bool is_blocked(const Ray& ray, float max_t) const { return bool(search(ray, max_t, true)); }
+  Hit nearest_hit(const Ray& ray, float max_t) const { return search_(layout_, ray, max_t, false); }
+  bool is_blocked(const Ray& ray, float max_t) const {
+    return bool(search_(layout_, ray, max_t, true));
+  }
 
   TRAX_INLINE Triangle load_triangle(int address) const {
     const Vector first = load_vector(address), corner = load_vector(address, 3);
     const Vector third = load_vector(address, 6);
-    if (stores_edges_) return {corner, first, third};
+    if (layout_.stores_edges != 0) return {corner, first, third};
     return {corner, first - corner, third - corner};
   }
 
  private:
-  static constexpr int kMaxDepth = 32;  // the builder's promise
-  static constexpr int kTriangleWords = 11;
-  // A node is a box, and then these two words.
-  static constexpr int kCount = 6;  // low byte: a leaf's triangles, or kInterior
-  static constexpr int kFirst = 7;  // the first triangle's address, or the left child's index
-  static constexpr int kInterior = 255;
+  enum class Way { kSoftware, kPipelines, kTraversal };
+  /// Each way and layout is a function of its own, so the icache holds only the one that is used,
+  /// and both kinds of ray share it.
+  using Search = Hit (*)(const TraxBvh& layout, Ray ray, float max_t, bool any_hit);
+  using Float3 = traxlab::units::Float3;
+  using SoftwareTests = traxlab::units::ArithmeticTests;
 
-  /// A stretch of a ray, which is false if empty.
-  struct Span {
-    float enter, leave;
+  static constexpr unsigned kBinary = traxlab::isa::bvh::kBinaryNodeWords;
+  static constexpr unsigned kTreelets = traxlab::isa::bvh::kTreeletNodeWords;
+  static constexpr unsigned kWide = traxlab::isa::bvh::kWideNodeWords;
 
-    explicit operator bool() const { return enter <= leave; }
-  };
-
-  /// A box's two faces across one axis. Which of them a ray meets first depends only on the ray, so
-  /// it is settled once, and no box test needs to sort them.
-  struct Slab {
-    float origin, inverse_direction;
-    int near_word, far_word;
-
-    Slab(int axis, float start, float direction)
-        : origin(start),
-          inverse_direction(1 / direction),
-          near_word(inverse_direction < 0 ? axis + 3 : axis),
-          far_word(inverse_direction < 0 ? axis : axis + 3) {}
-
-    /// The part of `span` that is between the faces. A ray that runs along a face makes a NaN,
-    /// which min and max drop because it is their first argument.
-    TRAX_INLINE Span clip(int node, int offset, Span span) const {
-      const float near = loadf(node + near_word, offset), far = loadf(node + far_word, offset);
-      return {max((near - origin) * inverse_direction, span.enter),
-              min((far - origin) * inverse_direction, span.leave)};
-    }
-  };
-
-  /// Moller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection", 1997. A triangle of no
-  /// area makes NaNs, and each test is written so that a NaN fails it.
-  TRAX_INLINE void intersect(int address, const Ray& ray, Hit& hit) const {
-    const Triangle triangle = load_triangle(address);
-    const Vector offset = ray.origin - triangle.corner;
-    const Vector across_v = cross(ray.direction, triangle.edge_v);
-    const float scale = 1 / dot(triangle.edge_u, across_v);
-    const Vector across_u = cross(offset, triangle.edge_u);  // while the divider works
-    const float u = dot(offset, across_v) * scale;
-    const float v = dot(ray.direction, across_u) * scale;
-    if (u >= 0 && v >= 0 && u + v <= 1) {
-      const float t = dot(triangle.edge_v, across_u) * scale;
-      if (t > 0 && t < hit.t) hit = {t, address, u, v};
-    }
-  }
-
-  Hit search(const Ray& ray, float max_t, bool any_hit) const {
-    return !has_treelets_ ? traverse<8>(ray, max_t, any_hit) : traverse<10>(ray, max_t, any_hit);
-  }
-
-  /// Tests both children of a node at once, and enters the nearer first: a hit there often makes
-  /// the other needless. Out of line, so that both kinds of ray share one copy in the icache.
-  template <int kNodeWords>
-  OUT_OF_LINE Hit traverse(const Ray ray, float max_t, bool any_hit) const {
-    const Slab x(0, ray.origin.x, ray.direction.x), y(1, ray.origin.y, ray.direction.y),
-        z(2, ray.origin.z, ray.direction.z);
-    Hit hit = {max_t};
-    const auto cross_box = [&](int node, int offset) {
-      return z.clip(node, offset, y.clip(node, offset, x.clip(node, offset, {0, hit.t})));
-    };
-
-    struct Postponed {
-      int node;
+  /// The walk's tests, on the units. They sort a box's faces and turn a vertex themselves.
+  struct PipelineTests {
+    struct Crossing {
       float enter;
+
+      explicit operator bool() const { return enter >= 0; }
     };
-    Postponed stack[kMaxDepth];
-    Postponed* top = stack;
-    const int root = root_;
-    for (int node = root;;) {
-      const int count = loadi(node, kCount) & 255;
-      const int first = loadi(node, kFirst);
-      if (count == kInterior) {
-        const int left = root + first * kNodeWords, right = left + kNodeWords;
-        const Span in_left = cross_box(left, 0), in_right = cross_box(left, kNodeWords);
-        if (in_left) {
-          node = left;
-          if (!in_right) continue;
-          if (in_left.enter <= in_right.enter) {
-            *top++ = {right, in_right.enter};
-          } else {
-            *top++ = {left, in_left.enter};
-            node = right;
-          }
-          continue;
-        }
-        node = right;
-        if (in_right) continue;
-      } else {
-        for (int i = 0; i < count; ++i) intersect(first + i * kTriangleWords, ray, hit);
-        if (any_hit && hit) return hit;
-      }
-      do {  // back to the last postponed box that is not behind the hit
-        if (top == stack) return hit;
-      } while ((--top)->enter > hit.t);
-      node = top->node;
+
+    TRAX_INLINE Crossing box(Float3 origin, float limit, Float3 low, Float3 high) const {
+      return {trax_raybox({origin, ray.inverse, ray.shear}, limit, low, high)};
     }
+    TRAX_INLINE TraxTriangleHit triangle(Float3 a, Float3 b, Float3 c, float limit) const {
+      return trax_raytri(ray, limit, a, b, c);
+    }
+
+    static constexpr traxlab::units::Word3 first = {0, 1, 2}, second = {3, 4, 5}, vertex = first;
+    TraxRay ray;
+  };
+
+  template <class Tests, unsigned kNodeWords>
+  static TRAX_INLINE Hit walk(const TraxBvh& layout, Ray ray, float max_t, bool any_hit) {
+    TraxMemory memory;
+    const TraxRay prepared = trax_ray(ray.origin, ray.direction);
+    return traxlab::units::BvhWalk<Tests, TraxMemory>(memory, layout, prepared, max_t, any_hit)
+        .template run<kNodeWords>();
   }
 
-  const int root_ = GetBVH();
-  const bool stores_edges_ = loadi(0, TRAX_TRIANGLES_STORE_EDGES) != 0;
-  const bool has_treelets_ = loadi(0, TRAX_NUM_SUBTREES) != 0;
+  static OUT_OF_LINE Hit usual_walk(const TraxBvh& layout, Ray ray, float max_t, bool any_hit) {
+    return walk<SoftwareTests, kBinary>(layout, ray, max_t, any_hit);
+  }
+
+  template <class Tests, unsigned kNodeWords>
+  static TRAX_ASIDE Hit other_walk(const TraxBvh& layout, Ray ray, float max_t, bool any_hit) {
+    return walk<Tests, kNodeWords>(layout, ray, max_t, any_hit);
+  }
+
+  static TRAX_ASIDE Hit hand_over(const TraxBvh& layout, Ray ray, float max_t, bool any_hit) {
+    return trax_traversal(layout, trax_ray(ray.origin, ray.direction), max_t, any_hit);
+  }
+
+  template <class Tests>
+  Search for_layout(Search binary) const {
+    if (layout_.node_words == kBinary) return binary;
+    return layout_.node_words == kWide ? other_walk<Tests, kWide> : other_walk<Tests, kTreelets>;
+  }
+
+  Search choose_search() const {
+    const Way way =
+        trax_param_choice("intersect", Way::kSoftware, "software", "pipelines", "traversal");
+    if (way == Way::kSoftware) return for_layout<SoftwareTests>(usual_walk);
+    if (way == Way::kTraversal) return hand_over;
+    return for_layout<PipelineTests>(other_walk<PipelineTests, kBinary>);
+  }
+
+  const TraxBvh layout_ = trax_bvh();
+  const Search search_ = choose_search();
 };

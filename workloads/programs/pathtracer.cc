@@ -9,6 +9,7 @@
 //   --param glow=2        caps the Ke that a bounce can find, trading truth for fewer speckles
 //   --param epsilon=...   how far off a surface new rays start; by default it suits the model
 //   --param order=...     see frame.hpp
+//   --param intersect=... see bvh.hpp
 #include "camera.hpp"
 #include "frame.hpp"
 #include "surface.hpp"

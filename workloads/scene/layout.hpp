@@ -37,6 +37,7 @@ struct LayoutOptions {
   bool pack_split_axis = false;
   /// Words in a treelet. Unless it is 0, nodes have 10 words and are grouped by treelet.
   std::uint32_t subtree_size = 0;
+  bool wide_bvh = false;  ///< beside the binary one
 
   ProgramMemory program;
 };

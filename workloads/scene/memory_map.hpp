@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "isa/memory_image.hpp"
+#include "isa/target/trax_bvh_format.hpp"
 #include "isa/target/trax_header_words.h"
 #include "workloads/scene/geometry.hpp"
 
@@ -15,9 +16,9 @@ namespace traxlab::scene {
 constexpr std::uint32_t kNoAddress = ~0U;
 constexpr std::uint32_t kHeaderWords = 42;
 constexpr std::uint32_t kMaterialWords = 25;
-constexpr std::uint32_t kNodeWords = 8;
-constexpr std::uint32_t kTreeletNodeWords = 10;
-constexpr std::uint32_t kTriangleWords = 11;
+constexpr std::uint32_t kNodeWords = isa::bvh::kBinaryNodeWords;
+using isa::bvh::kTreeletNodeWords;
+using isa::bvh::kTriangleWords;
 constexpr std::uint32_t kAttributeWords = 9;
 constexpr std::uint32_t kCameraWords = 34;
 constexpr std::uint32_t kTableWords = 512;  // the permutation, and the Hammersley points

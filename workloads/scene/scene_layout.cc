@@ -42,6 +42,7 @@ SceneLayout::SceneLayout(const Scene& scene, const LayoutOptions& options,
                          AddressCounter& addresses, Header& header)
     : scene_(scene), options_(options), header_(header) {
   if (options.subtree_size != 0) treelets_ = group_into_treelets(scene.bvh, options.subtree_size);
+  if (options.wide_bvh) wide_.emplace(scene.bvh);
   place_materials(addresses);
   // SimTRaX leaves these gaps. The first also aligns the nodes, each to half a cache line.
   addresses.take(1);
@@ -81,6 +82,11 @@ void SceneLayout::place_geometry(AddressCounter& addresses) {
 
   header_[TRAX_START_SCENE] =
       addresses.take(node_count * (treelets_ ? kTreeletNodeWords : kNodeWords));
+  if (wide_) {
+    using isa::bvh::kWideNodeWords;
+    addresses.take(-addresses.next() % kWideNodeWords);  // a node to a cache line
+    header_[TRAX_START_ALT_BVH] = addresses.take(wide_->node_count() * kWideNodeWords);
+  }
   header_[TRAX_START_PARENT_POINTERS] =
       addresses.take(options_.store_parent_pointers ? node_count : 0);
   header_[TRAX_START_SUBTREE_IDS] = treelets_ ? addresses.take(node_count) : kNoAddress;
@@ -157,6 +163,7 @@ void SceneLayout::write_nodes(std::span<std::uint32_t> words) const {
     if (treelets_) out.put(parents[i], treelets_->of_node[i]);
     ++i;
   }
+  if (wide_) wide_->write({words, header_[TRAX_START_ALT_BVH]}, header_[TRAX_START_ALT_BVH], pad);
   if (options_.store_parent_pointers)
     std::ranges::copy(parents, &words[header_[TRAX_START_PARENT_POINTERS]]);
   if (treelets_) std::ranges::copy(treelets_->of_node, &words[header_[TRAX_START_SUBTREE_IDS]]);

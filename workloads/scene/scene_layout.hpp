@@ -7,6 +7,7 @@
 #include "workloads/scene/layout.hpp"
 #include "workloads/scene/memory_map.hpp"
 #include "workloads/scene/treelets.hpp"
+#include "workloads/scene/wide_bvh.hpp"
 
 namespace traxlab::scene {
 
@@ -49,6 +50,7 @@ class SceneLayout {
   const LayoutOptions& options_;
   Header& header_;
   std::optional<Treelets> treelets_;
+  std::optional<WideBvh> wide_;
   std::optional<std::uint32_t> emission_table_;
   std::vector<std::uint32_t> texture_addresses_;
 };
