@@ -170,7 +170,7 @@ TEST_F(Usage, EverySimtraxFlagIsKnown) {
            "cache-snoop disable-usimm wait-usimm ignore-dcache-area load-assembly config-file "
            "model "
            "view-file light-file dcacheparams icacheparams usimm-config vi-file width height "
-           "num-samples ray-depth epsilon background far-value subtree-size wide-bvh no-scene "
+           "num-samples ray-depth epsilon background far-value subtree-size no-scene "
            "store-parent-pointers triangles-store-edges pack-split-axis output-prefix use-png-ext "
            "no-png no-cpi verbose profile write-dot write-mem-file load-mem-file mem-file "
            "simulation-threads serial-execution stop-cycle debug issue-verbosity atominc-report "

@@ -184,10 +184,13 @@ TEST(Programs, PathTracerGivesOnePictureInAnyLayoutAndOrder) {
   job.options.ray_depth = job.options.num_samples = 3;
   const Picture expected = job.run_natively().picture;
   job.options.pack_split_axis = job.options.store_parent_pointers = true;
-  job.options.triangles_store_edges = true;
   job.options.subtree_size = 512;
   job.params = {"order=frameless"};
   EXPECT_TRUE(job.run_natively(2).picture == expected);
+  job.options.wide_bvh = true;
+  EXPECT_TRUE(job.run_natively(2).picture == expected);
+  job.options.triangles_store_edges = true;  // which rounds two of each triangle's vertices
+  EXPECT_GT(agreement(job.run_natively().picture, expected), 0.995);
 }
 
 TEST(Programs, TheChipGivesTheNativePictureAndRayCount) {
