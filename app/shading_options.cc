@@ -61,6 +61,13 @@ std::vector<std::filesystem::path> ShadingOptions::files() const {
   return named;
 }
 
+std::vector<Option> environment_adjustments(ShadingOptions& options) {
+  return {{"--environment-scale", "X", "multiply the environment's light (1)",
+           store_scale(options.environment_scale)},
+          {"--environment-rotation", "DEGREES", "turn it about the y axis (0)",
+           store(options.environment_rotation)}};
+}
+
 void add_options(CommandLine& line, ShadingOptions& options) {
   line.add(
       "Shading with MDL",
@@ -71,11 +78,8 @@ void add_options(CommandLine& line, ShadingOptions& options) {
        {"--bindings", "FILE", "a YAML file of such materials and arguments",
         append(options.binding_files)},
        {"--environment", "FILE", "light from far away: a latitude-longitude .hdr or .exr",
-        store(options.environment)},
-       {"--environment-scale", "X", "multiply its light (1)",
-        store_scale(options.environment_scale)},
-       {"--environment-rotation", "DEGREES", "turn it about the y axis (0)",
-        store(options.environment_rotation)}});
+        store(options.environment)}});
+  line.add("Shading with MDL", environment_adjustments(options));
   if (line.find("--mdl-path") != nullptr) return;  // a command about one material has its own
   line.add("Shading with MDL",
            {{"--mdl-path", "DIR", "look for imported modules and resources there; repeatable",

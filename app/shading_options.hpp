@@ -30,6 +30,8 @@ struct ShadingOptions {
   std::vector<std::filesystem::path> files() const;
 };
 
+/// --environment-scale and --environment-rotation, which `add_options` includes.
+std::vector<Option> environment_adjustments(ShadingOptions& options);
 void add_options(CommandLine& line, ShadingOptions& options);
 
 /// The files' first, then --material, then --material-arg. Throws InputError.

@@ -2,5 +2,6 @@ traxlab_library(material_commands
   SOURCES check_command.cc
           code_options.cc compile_command.cc manifest.cc missing_textures.cc render_command.cc
           inspect_command.cc inspection.cc material_source.cc
+          maps_command.cc
           material_command.cc
-  PUBLIC traxlab::app traxlab::backend traxlab::material)
+  PUBLIC traxlab::app traxlab::backend traxlab::material traxlab::tracer)

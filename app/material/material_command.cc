@@ -12,6 +12,7 @@ constexpr NamedCommand kMaterialCommands[] = {
     {"inspect", "show a material's parameters and its compiled DAG", material_inspect_command},
     {"compile", "generate code for a material's texturing functions", material_compile_command},
     {"render", "run one of them on the simulated chip", material_render_command},
+    {"maps", "filter an environment for the map-based surfaces", material_maps_command},
 };
 
 std::string material_usage() {

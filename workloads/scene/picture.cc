@@ -82,7 +82,7 @@ std::string encode_png(const Picture& picture) {
   return file;
 }
 
-std::string encode_exr(const Picture& picture) {
+std::string exr_file(const Picture& picture, int compression) {
   // The format keeps channels apart, in alphabetical order.
   std::array<std::vector<float>, 3> planes;
   std::array<unsigned char*, 3> plane_bytes{};
@@ -104,8 +104,7 @@ std::string encode_exr(const Picture& picture) {
   header.num_channels = 3;
   header.channels = channels.data();
   header.pixel_types = header.requested_pixel_types = types.data();
-  // Deflate is slow, and gains little on the noisy low bits of floats.
-  header.compression_type = TINYEXR_COMPRESSIONTYPE_NONE;
+  header.compression_type = compression;
   EXRImage image;
   InitEXRImage(&image);
   image.num_channels = 3;
@@ -189,9 +188,14 @@ ImageFormat image_format(const std::filesystem::path& path) {
   throw InputError(path, "an image's name must end in .png, .ppm or .exr");
 }
 
+std::string encode_exr(const Picture& picture, bool compressed) {
+  return exr_file(picture, compressed ? TINYEXR_COMPRESSIONTYPE_ZIP : TINYEXR_COMPRESSIONTYPE_NONE);
+}
+
 std::string encode_image(const Picture& picture, ImageFormat format) {
   if (format == ImageFormat::kPng) return encode_png(picture);
-  return format == ImageFormat::kPpm ? encode_ppm(picture) : encode_exr(picture);
+  return format == ImageFormat::kPpm ? encode_ppm(picture)
+                                     : encode_exr(picture, /*compressed=*/false);
 }
 
 void write_image(const std::filesystem::path& path, const Picture& picture) {

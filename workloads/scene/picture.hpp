@@ -40,6 +40,9 @@ enum class ImageFormat : std::uint8_t { kPng, kPpm, kExr };
 /// By the extension, in any letter case. Throws InputError for any other.
 ImageFormat image_format(const std::filesystem::path& path);
 
+/// Compressing is slow, and gains little on the noisy low bits of a rendered picture.
+std::string encode_exr(const Picture& picture, bool compressed);
+
 /// The bytes of an image file. PNG and PPM hold `to_bytes`; EXR holds the floats unchanged.
 std::string encode_image(const Picture& picture, ImageFormat format);
 

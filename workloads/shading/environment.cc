@@ -70,6 +70,15 @@ std::vector<double> filtered_brightness(const Environment& map, std::uint32_t ro
 
 }  // namespace
 
+Vec3 Environment::direction(std::size_t column, std::size_t row) const {
+  const double latitude = std::numbers::pi * ((static_cast<double>(row) + 0.5) / height - 0.5);
+  const double longitude =
+      2 * std::numbers::pi * ((static_cast<double>(column) + 0.5) / width - 0.5);
+  return {static_cast<float>(std::cos(latitude) * std::cos(longitude)),
+          static_cast<float>(std::sin(latitude)),
+          static_cast<float>(std::cos(latitude) * std::sin(longitude))};
+}
+
 Environment read_environment(const std::filesystem::path& file) {
   const backend::Image image = backend::read_image(
       file, ir::Value::of_resource(ir::basic_type(ir::TypeKind::kTexture2d), {}));

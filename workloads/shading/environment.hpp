@@ -15,6 +15,9 @@ struct Environment {
   std::uint32_t width = 0;
   std::uint32_t height = 0;
   std::vector<scene::Vec3> texels;  ///< linear radiance, the bottom row first
+
+  /// Of a texel's centre.
+  scene::Vec3 direction(std::size_t column, std::size_t row) const;
 };
 
 /// HDR, EXR, or an sRGB picture. Negative values become 0. Throws InputError.

@@ -67,6 +67,12 @@ material::CompiledMaterial compile_for_scene(const material::Instance& instance)
   return material::compile(instance, options);
 }
 
+bool is_unlit(const material::Definition& definition) {
+  const ir::Annotation* usage =
+      ir::find_annotation(definition.function().annotations, "::anno::usage");
+  return usage != nullptr && usage->arguments[0].as_string() == "unlit";
+}
+
 SceneMaterial scene_material(const scene::Material& source, bool is_used,
                              const std::vector<Binding>& bindings, mdl::Loader& loader) {
   const std::string name = binding_name(source);
@@ -97,7 +103,7 @@ SceneMaterial scene_material(const scene::Material& source, bool is_used,
           compile_for_scene(instance),
           is_used,
           is_own && !pbr->is_double_sided && !pbr->has_volume,
-          is_own && pbr->is_unlit};
+          is_unlit(instance.definition())};
 }
 
 int texture_spaces_of(const scene::Mesh& mesh) {

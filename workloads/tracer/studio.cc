@@ -1,7 +1,5 @@
 #include "workloads/tracer/studio.hpp"
 
-#include <numbers>
-
 #include "compiler/mdl/loader.hpp"
 #include "support/data_directory.hpp"
 
@@ -44,13 +42,8 @@ Vec3 studio_radiance(Vec3 direction) {
 shading::Environment studio_environment() {
   shading::Environment map{128, 64, {}};
   for (std::uint32_t row = 0; row < map.height; ++row) {
-    const double latitude = std::numbers::pi * ((row + 0.5) / map.height - 0.5);
     for (std::uint32_t column = 0; column < map.width; ++column) {
-      const double longitude = 2 * std::numbers::pi * ((column + 0.5) / map.width - 0.5);
-      map.texels.push_back(
-          studio_radiance({static_cast<float>(std::cos(latitude) * std::cos(longitude)),
-                           static_cast<float>(std::sin(latitude)),
-                           static_cast<float>(std::cos(latitude) * std::sin(longitude))}));
+      map.texels.push_back(studio_radiance(map.direction(column, row)));
     }
   }
   return map;
