@@ -25,14 +25,14 @@ inline Triple random_direction(Dice& dice) {
   return direction_at(1 - 2 * xi.x, 2 * kHalfTurn * xi.y);
 }
 
-/// Point i of a sequence that fills the unit cube evenly. Its steps are the inverse powers of the
-/// root of x^4 = x + 1.
-inline Triple even_triple(int i) {
-  const auto along = [i](double step) {
-    const double place = 0.5 + i * step;
-    return std::floor((place - std::floor(place)) * 0x1p24) * 0x1p-24;
+/// Point i of Hammersley's set, which fills the unit cube evenly.
+inline Triple even_triple(int i, int count) {
+  const auto reversed = [i](int base, double offset) {
+    double digit = 1;
+    for (int rest = i; rest > 0; rest /= base) offset += rest % base * (digit /= base);
+    return std::floor((offset - std::floor(offset)) * 0x1p24) * 0x1p-24;
   };
-  return {along(0.8191725133961645), along(0.6710436067037893), along(0.5497004779019703)};
+  return {(i + 0.5) / count, reversed(2, 0.3183), reversed(3, 0.1234)};
 }
 
 inline bool has_density(const Scatterer::Sample& sample) {

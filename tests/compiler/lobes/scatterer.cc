@@ -166,7 +166,9 @@ Scatterer Kernels::at(const material::CompiledMaterial& material, const Setting&
   for (const auto& [path, numbers] : setting.arguments) {
     overwrite(site->arguments, material.layout().at(path), numbers);
   }
-  site->resources = backend::pack_textures(unit.resources(), unit.options().derivatives).words;
+  if (unit.options().runtime == backend::Runtime::kBuiltIn) {
+    site->resources = backend::pack_textures(unit.resources(), unit.options().derivatives).words;
+  }
   site->code.function<MdlInitFunction>(names.init)(&site->state, site->resources.data(),
                                                    site->arguments.data());
   Scatterer scatterer = {kind_of(names.type), setting, {}, {}, {}};

@@ -89,7 +89,8 @@ AssertionResult samples_stay_finite(const Scatterer& scatterer, Triple k1) {
 
 Triple albedo(const Scatterer& scatterer, Triple k1, int samples) {
   Triple sum;
-  for (int i = 0; i < samples; ++i) sum = sum + scatterer.sample(k1, even_triple(i)).weight;
+  for (int i = 0; i < samples; ++i)
+    sum = sum + scatterer.sample(k1, even_triple(i, samples)).weight;
   return sum * (1.0 / samples);
 }
 
@@ -159,6 +160,17 @@ std::vector<Setting> awkward_settings(const Setting& setting) {
   }
   for (const double ior : {1.0, 1.0011, 0.0, 1e30}) settings.emplace_back(setting).ior = ior;
   return settings;
+}
+
+std::string text_of(const Setting& setting) {
+  std::string text;
+  for (const auto& [path, numbers] : setting.arguments) {
+    text += path;
+    for (const double number : numbers) text += fmt::format(" {}", number);
+    text += ", ";
+  }
+  return text + fmt::format("{}IOR {}, normal {}, tangent {}", setting.thin_walled ? "thin, " : "",
+                            setting.ior, text_of(setting.normal), text_of(setting.tangent));
 }
 
 std::vector<Triple> usual_views() {

@@ -34,6 +34,9 @@ testing::AssertionResult stays_finite(const Scatterer& scatterer);
 /// `setting` with normals that lean, tangents that are useless, and IORs of 1, 0 and more.
 std::vector<Setting> awkward_settings(const Setting& setting = {});
 
+/// For messages.
+std::string text_of(const Setting& setting);
+
 /// From near the normal, oblique, grazing, and from behind.
 std::vector<Triple> usual_views();
 
