@@ -12,8 +12,10 @@ traxlab_library(app
   SOURCES command_line.cc json_fields.cc output_files.cc progress.cc record.cc record_json.cc
           run_options.cc shading_options.cc simtrax_flags.cc simulate.cc summary.cc terminal.cc text_table.cc
           workload.cc command_table.cc gdb_session.cc
+          material_costs.cc material_scene.cc material_text.cc
   PUBLIC traxlab::config traxlab::cost traxlab::scene traxlab::sim traxlab::toolchain
-  PRIVATE traxlab::shading traxlab::gdb traxlab::bottleneck Boost::program_options)
+         traxlab::tracer
+  PRIVATE traxlab::gdb traxlab::bottleneck Boost::program_options)
 set_source_files_properties(record.cc PROPERTIES COMPILE_DEFINITIONS
   "TRAXLAB_VERSION=\"${PROJECT_VERSION}\"")
 

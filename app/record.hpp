@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "app/profile/material_record.hpp"
 #include "app/profile/profile_record.hpp"
 #include "isa/elf/debug_info.hpp"
 #include "sim/chip/launch.hpp"
@@ -76,6 +77,8 @@ struct Record {
   sim::ByPart area_mm2;
   Span whole;
   std::optional<Span> measured;
+  std::vector<MaterialShare> materials;  ///< over the reported span, the dearest first
+  std::optional<MaterialCost> material_cost;
   std::optional<ProfileRecord> profile;
   std::vector<Advice> advice;
   Host host;

@@ -250,10 +250,54 @@ void lay_out(JsonFields fields, Advice& advice) {
   fields.stored("energy_j", advice.energy_j);
 }
 
+void lay_out(JsonFields fields, ProfileLayer& layer) {
+  fields.stored("material", layer.material);
+  fields.stored("path", layer.path);
+  fields.stored("function", layer.function);
+  fields.stored("file", layer.file);
+  fields.stored("line", layer.line);
+  fields.stored("depth", layer.depth);
+  fields.stored("thread_cycles", layer.self);
+  fields.group("total").stored("thread_cycles", layer.total);
+}
+
+void lay_out(JsonFields fields, MaterialShare& material) {
+  fields.stored("name", material.name);
+  fields.stored("definition", material.definition);
+  fields.stored("code", material.code);
+  fields.stored("points", material.points);
+  fields.stored("thread_cycles", material.thread_cycles);
+  fields.stored("share", material.share);
+}
+
+void lay_out(JsonFields fields, FunctionCost& function) {
+  fields.stored("name", function.name);
+  fields.stored("calls", function.calls);
+  fields.derived("cycles_per_call", function.cycles_per_call());
+  fields.derived("thread_cycles", function.thread_cycles.total());
+  lay_out(fields.group("activities"), function.thread_cycles, sim::kActivityNames);
+  fields.stored("code_bytes", function.code_bytes);
+  fields.stored("stack_bytes", function.stack_bytes);
+}
+
 template <class Item>
 void lay_out_list(JsonFields fields, std::string_view name, std::vector<Item>& items) {
   items.resize(fields.list(name, items.size()));
   for (std::size_t i = 0; i < items.size(); ++i) lay_out(fields.item(name, i), items[i]);
+}
+
+void lay_out(JsonFields fields, MaterialCost& cost) {
+  fields.stored("name", cost.name);
+  fields.stored("points", cost.points);
+  fields.derived("thread_cycles", cost.thread_cycles().total());
+  fields.derived("icache_miss_cycles", cost.thread_cycles()[sim::Activity::kIcacheMiss]);
+  fields.stored("icache_misses", cost.icache_misses);
+  fields.stored("code_bytes", cost.code_bytes);
+  fields.stored("stack_bytes", cost.stack_bytes);
+  fields.stored("argument_bytes", cost.argument_bytes);
+  fields.stored("cache_bytes", cost.cache_bytes);
+  fields.stored("resource_bytes", cost.resource_bytes);
+  lay_out_list(fields, "functions", cost.functions);
 }
 
 void lay_out(JsonFields fields, FaultReport& fault) {
@@ -300,11 +344,20 @@ void lay_out(JsonFields fields, Record& record) {
   if (Span* measured = present(fields, "measured", record.measured)) {
     lay_out(fields.group("measured"), record, *measured);
   }
+  if (fields.has("materials", !record.materials.empty())) {
+    lay_out_list(fields, "materials", record.materials);
+  }
+  if (MaterialCost* cost = present(fields, "material_cost", record.material_cost)) {
+    lay_out(fields.group("material_cost"), *cost);
+  }
   if (ProfileRecord* profile = present(fields, "profile", record.profile)) {
     lay_out_list(fields.group("profile"), "lines", profile->lines);
     lay_out_list(fields.group("profile"), "functions", profile->functions);
     if (fields.group("profile").has("parts", !profile->parts.empty())) {
       lay_out_list(fields.group("profile"), "parts", profile->parts);
+    }
+    if (fields.group("profile").has("layers", !profile->layers.empty())) {
+      lay_out_list(fields.group("profile"), "layers", profile->layers);
     }
   }
   if (fields.has("advice", !record.advice.empty())) lay_out_list(fields, "advice", record.advice);

@@ -10,6 +10,8 @@
 #include "app/commands.hpp"
 #include "app/gdb_session.hpp"
 #include "app/inspect/inspection.hpp"
+#include "app/material_scene.hpp"
+#include "app/material_text.hpp"
 #include "app/output_files.hpp"
 #include "app/progress.hpp"
 #include "app/record_json.hpp"
@@ -184,6 +186,10 @@ void report(Workload& workload, Outcome& outcome, const RunOptions& options,
   std::FILE* const text = text_stream(output);
   Record record = outcome.record;
   if (!output.quiet) print(text, summary(record, Style::of(text), output.verbose));
+  if (!output.quiet || options.inspect.profile) {
+    print(text, materials_text(record, Style::of(text), output.verbose));
+  }
+  warn_of_broken_pixels(record);
   write_picture(outcome.picture, output);
   const Inspection inspection(options.inspect, workload, outcome);
   print(text, inspection.text(Style::of(text), output.verbose));
@@ -235,11 +241,16 @@ Exit run(RunOptions options, const Stopwatch& stopwatch) {
   check_inspection(options.inspect, machine, is_native(options));
   const OutputFiles outputs = check_outputs(options);
   std::optional<scene::Scene> scene = load_scene(options.workload);
+  if (shades_with_mdl(options.workload)) {
+    use_linked_scene(link_scene(options.workload, scene), options.workload);
+  }
   outputs.protect(draft.files());
   outputs.protect(input_files(options.workload, scene));
   if (only_memory) return only_write_memory(options, machine, scene);
 
   Workload workload = prepare_workload(options.workload, scene);
+  options.workload.generated.reset();
+  if (workload.materials.is_linear) options.output.encode_picture = encode_as_srgb;
   scene.reset();
   for (const auto& [source, hash] : workload.compiled.input_hashes) outputs.protect({source});
   fit_to_machine(workload, machine);

@@ -27,8 +27,10 @@ OptionAction append_assignment(std::vector<std::string>& assignments, const char
   };
 }
 
-OptionAction store_color(scene::Vec3& color) {
-  return [&color](const std::string& text) {
+OptionAction store_background(WorkloadOptions& options) {
+  return [&options](const std::string& text) {
+    options.has_background = true;
+    scene::Vec3& color = options.layout.background;
     std::istringstream words(text);
     for (float* channel : {&color.x, &color.y, &color.z}) {
       std::string word;
@@ -69,7 +71,8 @@ OptionAction store_scene(scene::SceneFiles& files) {
   };
 }
 
-void add_picture_options(CommandLine& line, scene::LayoutOptions& layout) {
+void add_picture_options(CommandLine& line, WorkloadOptions& options) {
+  scene::LayoutOptions& layout = options.layout;
   line.add(
       "Scene",
       {{"--width", "N", "of the picture (128)", store(layout.width, 1, kMaxPictureSide)},
@@ -78,7 +81,7 @@ void add_picture_options(CommandLine& line, scene::LayoutOptions& layout) {
        {"--num-samples", "N", "for each pixel (1)", store(layout.num_samples, 1, kMaxProgramInt)},
        {"--ray-depth", "N", "rays along a path (1)", store(layout.ray_depth, 1, kMaxProgramInt)},
        {"--epsilon", "X", "offset for secondary rays (1e-4)", store(layout.epsilon)},
-       {"--background", "R G B", "(0.561 0.729 0.988)", store_color(layout.background)},
+       {"--background", "R G B", "(0.561 0.729 0.988)", store_background(options)},
        {"--far-value", "X", "the camera's far distance (1000)", store(layout.far_value)}});
 }
 
@@ -134,7 +137,8 @@ void add_options(CommandLine& line, WorkloadOptions& options) {
             {"--scene", "FILE", "a model, with any .view and .light of the same name",
              store_scene(scene)},
             {"--no-scene", "", "load no model, view or light", set_true(options.no_scene)}});
-  add_picture_options(line, options.layout);
+  add_picture_options(line, options);
+  line.add("Shading with MDL", {{"--mdl", "", "link the model's materials, as pathtracer does for glTF", set_true(options.links_mdl)}});
   add_options(line, options.shading);
   add_memory_options(line, options);
 }

@@ -19,6 +19,7 @@
 #include "workloads/scene/layout.hpp"
 #include "workloads/scene/picture.hpp"
 #include "workloads/scene/scene.hpp"
+#include "workloads/tracer/material_label.hpp"
 
 namespace traxlab::app {
 
@@ -27,12 +28,21 @@ struct ProgramOptions {
   toolchain::CompileOptions compile;  ///< its `sources` are found from `names`
 };
 
+/// What reports need to know of a program that links MDL materials.
+struct MaterialNotes {
+  std::vector<tracer::MaterialLabel> labels;
+  bool costs_first = false;  ///< the record gets the first one's `material_cost`
+  std::uint64_t resource_bytes = 0;
+  bool is_linear = false;  ///< the picture is light, to be encoded as sRGB for a screen
+};
+
 /// What a command that makes its own program, such as `material render`, gives it and the record.
 struct GeneratedInputs {
   std::map<std::string, std::string> arrays;                ///< as --data would, by name
   std::map<std::string, std::vector<std::string>> options;  ///< for the record
   std::vector<std::filesystem::path> files;                 ///< that these were made from
   std::vector<ProfilePart> parts;  ///< what is known of those that the code is marked with
+  MaterialNotes materials;
 };
 
 struct WorkloadOptions {
@@ -42,9 +52,11 @@ struct WorkloadOptions {
   scene::SceneFiles scene;
   ShadingOptions shading;
   bool no_scene = false;
+  bool links_mdl = false;       ///< --mdl
+  bool has_background = false;  ///< --background was given
   scene::LayoutOptions layout;
   std::filesystem::path memory_dump;  ///< if given, it takes the place of the scene and the layout
-  std::shared_ptr<const GeneratedInputs> generated;  ///< usually null
+  std::shared_ptr<GeneratedInputs> generated;  ///< usually null
 };
 
 struct MachineOptions {

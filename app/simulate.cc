@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "app/material_costs.hpp"
 #include "app/progress.hpp"
 #include "app/stopwatch.hpp"
 #include "app/terminal.hpp"
+#include "compiler/backend/textures/image.hpp"
 #include "compiler/toolchain/native.hpp"
 #include "sim/chip/simulation.hpp"
 
@@ -33,6 +35,7 @@ sim::LaunchResult launch_frames(sim::Simulation& simulation, const Workload& wor
   }
   launch.warm_up_cycles = options.warm_up_cycles;
   launch.observe = watchers.observe;
+  launch.observe.profile |= workload.materials.costs_first;
   launch.debugger = watchers.debugger;
   launch.on_dram_access = watchers.on_dram_access;
   if (watchers.on_line) {
@@ -84,6 +87,7 @@ Outcome simulate(Workload& workload, const sim::Machine& machine, const Simulati
   if (result.measured) record.measured = span_of(machine, *result.measured);
   outcome.picture = scene::read_frame_buffer(workload.frame, simulation.memory());
   outcome.observations = std::move(result.observations);
+  record_materials(workload, outcome.observations.profile, record);
   return outcome;
 }
 
@@ -118,6 +122,11 @@ Outcome run_on_host(Workload workload, const sim::Machine& machine, unsigned job
   }
   outcome.picture = scene::read_frame_buffer(workload.frame, workload.image.words);
   return outcome;
+}
+
+void encode_as_srgb(scene::Picture& picture) {
+  // Image files truncate, so half a step makes them round.
+  for (float& value : picture.rgb) value = backend::linear_to_srgb(value) + 0.5F / 255;
 }
 
 }  // namespace traxlab::app

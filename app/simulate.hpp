@@ -36,4 +36,7 @@ Outcome simulate(Workload& workload, const sim::Machine& machine, const Simulati
 Outcome run_on_host(Workload workload, const sim::Machine& machine, unsigned jobs,
                     const Watchers& watchers = {});
 
+/// Turns linear light into what an 8-bit file should hold.
+void encode_as_srgb(scene::Picture& picture);
+
 }  // namespace traxlab::app

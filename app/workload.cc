@@ -291,7 +291,10 @@ Workload prepare_workload(const WorkloadOptions& options, const std::optional<sc
                      input_hashes(options, scene, workload)};
   for (const auto& [file, hash] : inputs.file_hashes())
     workload.inputs.hashes["data:" + file] = hash;
-  if (options.generated) add_generated_inputs(options, workload.inputs);
+  if (options.generated) {
+    add_generated_inputs(options, workload.inputs);
+    workload.materials = options.generated->materials;
+  }
   return workload;
 }
 

@@ -52,6 +52,7 @@ struct Workload {
   scene::FrameBuffer frame;
   RecordInputs inputs;
   std::vector<ProfilePart> parts;  ///< as in GeneratedInputs
+  MaterialNotes materials;
 };
 
 /// Workloads that differ only in -D, --param or the picture's size can share one `scene`.

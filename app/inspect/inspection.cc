@@ -1,6 +1,8 @@
 #include "app/inspect/inspection.hpp"
 
+#include "app/material_text.hpp"
 #include "app/output_files.hpp"
+#include "app/profile/layer_profile.hpp"
 #include "app/profile/profile_export.hpp"
 #include "app/profile/profile_text.hpp"
 #include "app/report/report.hpp"
@@ -93,6 +95,8 @@ Inspection::Inspection(const InspectOptions& options, const Workload& workload,
   profile_ = attribute_to_source(outcome.observations.profile, outcome.record.whole.statistics,
                                  workload.program, workload.compiled);
   if (!profile_->parts.empty()) profile_->parts = charge_parts(workload.parts, profile_->parts);
+  layers_ = attribute_to_layers(outcome.observations.profile, workload.materials.labels,
+ workload.compiled.executable);
 }
 
 WaitsGoTo Inspection::waits() const {
@@ -100,14 +104,20 @@ WaitsGoTo Inspection::waits() const {
 }
 
 std::optional<ProfileRecord> Inspection::profile_record() const {
-  return profile_ ? std::optional(profile_->record()) : std::nullopt;
+  if (!profile_) return std::nullopt;
+  ProfileRecord record = profile_->record();
+  record.layers = layers_;
+  return record;
 }
 
 std::string Inspection::text(const Style& style, bool verbose) const {
   std::string text;
   if (profile_) {
     const ProfileView view{waits(), style, verbose};
-    if (options_.profile) text += profile_text(*profile_, view);
+    if (options_.profile) {
+ text += profile_text(*profile_, view);
+ text += layers_text(layers_, profile_->thread_cycles(), style, verbose);
+}
     if (options_.annotate) text += annotated_source(*profile_, view);
     if (options_.disassemble) text += annotated_disassembly(*profile_, view);
   }

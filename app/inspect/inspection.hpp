@@ -37,6 +37,7 @@ class Inspection {
   const InspectOptions& options_;
   const Outcome& outcome_;
   std::optional<SourceProfile> profile_;
+  std::vector<ProfileLayer> layers_;
   Pipeline pipeline_;
 };
 

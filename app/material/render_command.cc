@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "app/material/ball.hpp"
 #include "app/material/code_options.hpp"
 #include "app/material/material_commands.hpp"
 #include "app/material/material_source.hpp"
@@ -10,31 +11,34 @@
 #include "app/run_command.hpp"
 #include "app/terminal.hpp"
 #include "compiler/backend/link_unit.hpp"
-#include "compiler/backend/textures/image.hpp"
 #include "compiler/backend/textures/texture_pack.hpp"
 #include "support/data_directory.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace traxlab::app {
 namespace {
 
 constexpr const char* kRenderIntroduction =
-    R"(Usage: traxlab material render FILE.mdl[::NAME] [--path PATH] [OPTIONS]
+    R"(Usage: traxlab material render FILE.mdl[::NAME] [OPTIONS]
 
-Runs one texturing function of a material on the simulated chip, for every pixel, and reports as
-`traxlab run` does. A colour is written as sRGB, except to an .exr file; other values as they are.
---param shape=square|ball|floor picks what it is shown on, and --param time=SECONDS when.
+Path-traces a material on a lit ball on the simulated chip, and reports what it costs: the cycles,
+code and stack of init, evaluate, sample and pdf. --profile adds its lines and its layers. The ball
+takes 4 samples and a depth of 3 unless told otherwise.
+
+With --path, --param shape=square|floor or the name of a function, it shows one texturing function,
+unlit. Light and colours are written as sRGB, except to an .exr file; other values as they are.
 )";
 
-constexpr const char* kRenderExamples =
-    R"(  traxlab material render wood.mdl --path surface.scattering.tint --profile
-  traxlab material render wood.mdl --class --arg rings=12 --param shape=ball
+constexpr const char* kRenderExamples = R"(  traxlab material render wood.mdl --profile
+  traxlab material render wood.mdl --native --size 512 --num-samples 64 --environment sky.hdr
+  traxlab material render wood.mdl --class --arg rings=12 --path surface.scattering.tint
 )";
 
 struct RenderOptions {
   MaterialOptions material;
   std::string path;
-  backend::CodeOptions code = {.derivatives = true};
+  backend::CodeOptions code = tracer::tracer_code_options();
   RunOptions run;
 };
 
@@ -70,11 +74,6 @@ std::string preview_code(backend::LinkUnit& unit, const backend::EntryPoint& ent
                      entry.name);
 }
 
-void encode_as_srgb(scene::Picture& picture) {
-  // Image files truncate, so half a step makes them round.
-  for (float& value : picture.rgb) value = backend::linear_to_srgb(value) + 0.5F / 255;
-}
-
 std::shared_ptr<GeneratedInputs> preview_inputs(backend::LinkUnit& unit,
                                                 const LoadedMaterial& loaded,
                                                 const scene::Vec3& background) {
@@ -85,9 +84,46 @@ std::shared_ptr<GeneratedInputs> preview_inputs(backend::LinkUnit& unit,
   inputs->arrays["resources"] = bytes_of(pack.words);
   const auto color = std::bit_cast<std::array<std::uint32_t, 3>>(background);
   inputs->arrays["background"] = bytes_of({color.begin(), color.end()});
-  inputs->files = loaded.files;
-  inputs->files.insert(inputs->files.end(), pack.files.begin(), pack.files.end());
+  inputs->files = pack.files;
   return inputs;
+}
+
+void show_function(const LoadedMaterial& loaded, RenderOptions& options) {
+  WorkloadOptions& workload = options.run.workload;
+  if (!workload.shading.environment.empty()) {
+    throw InputError("a texturing function is shown unlit, so --environment cannot apply");
+  }
+  const std::string path = options.path.empty() ? default_path(loaded.compiled) : options.path;
+  if (path != options.path && !options.run.output.quiet) {
+    print(stderr, fmt::format("Showing --path {}\n", path));
+  }
+  backend::LinkUnit unit(options.code);
+  const backend::EntryPoint entry = unit.add(loaded.compiled, path);
+  std::ranges::copy(value_defines(entry), std::back_inserter(workload.program.compile.defines));
+  workload.program.names = {data_directory() / "workloads/programs/material/preview.cc"};
+  workload.program.compile.generated = preview_code(unit, entry);
+  workload.no_scene = true;
+  const auto inputs = preview_inputs(unit, loaded, workload.layout.background);
+  inputs->materials.is_linear = entry.type == ir::color_type();
+  inputs->options["path"] = {path};
+  workload.generated = inputs;
+}
+
+bool is_shape(const std::string& param) { return param.starts_with("shape="); }
+
+bool wants_ball(const LoadedMaterial& loaded, const RenderOptions& options) {
+  std::string shape = "shape=ball";
+  for (const std::string& param : options.run.workload.params) {
+    if (is_shape(param)) shape = lower_case(param);
+  }
+  return options.path.empty() && shape == "shape=ball" &&
+         loaded.compiled.find("surface.scattering") != nullptr;
+}
+
+/// Those that are 0 were not given.
+void default_sampling(scene::LayoutOptions& layout, const scene::LayoutOptions& defaults) {
+  if (layout.num_samples == 0) layout.num_samples = defaults.num_samples;
+  if (layout.ray_depth == 0) layout.ray_depth = defaults.ray_depth;
 }
 
 }  // namespace
@@ -96,37 +132,35 @@ Exit material_render_command(const Arguments& arguments) {
   const Stopwatch stopwatch;
   RenderOptions options;
   WorkloadOptions& workload = options.run.workload;
+  workload.layout.num_samples = workload.layout.ray_depth = 0;
   CommandLine line(kRenderIntroduction, kRenderExamples);
   add_material_options(line, options.material);
-  line.add("Code", {{"--path", "PATH", "the function (the first colour that varies)",
-                     store(options.path)}});
+  line.add("Code", {{"--path", "PATH", "show this texturing function", store(options.path)}});
   add_code_options(line, options.code);
   add_run_options(line, options.run);
   const std::optional<Arguments> names = line.parse(arguments);
   if (!names) return Exit::kDone;
-  if (!workload.scene.model.empty() || !workload.memory_dump.empty()) {
+  if (!workload.scene.model.empty() || !workload.memory_dump.empty() || workload.links_mdl ||
+      workload.shading.binds()) {
     throw InputError(
-        "a texturing function is shown on --param shape=square, ball or floor, so "
-        "--model and --load-memory cannot apply");
+        "this command brings its own scene, so --model and --load-memory cannot apply, nor can "
+        "bindings; for a model, use `traxlab run pathtracer --model FILE --material NAME=FILE.mdl`");
   }
 
   const LoadedMaterial loaded = load_material(only_material(*names), options.material);
   refuse_missing_textures(loaded.instance);
-  const std::string path = options.path.empty() ? default_path(loaded.compiled) : options.path;
-  if (path != options.path && !options.run.output.quiet) {
-    print(stderr, fmt::format("Showing --path {}\n", path));
+  if (wants_ball(loaded, options)) {
+    std::erase_if(workload.params, is_shape);
+    default_sampling(workload.layout, ball_options().layout);
+    put_on_ball(loaded.compiled, workload, options.code);
+  } else {
+    default_sampling(workload.layout, {});
+    show_function(loaded, options);
   }
-  backend::LinkUnit unit(options.code);
-  const backend::EntryPoint entry = unit.add(loaded.compiled, path);
-  std::ranges::copy(value_defines(entry), std::back_inserter(workload.program.compile.defines));
-  if (entry.type == ir::color_type()) options.run.output.encode_picture = encode_as_srgb;
-
-  workload.program.names = {data_directory() / "workloads/programs/material/preview.cc"};
-  workload.program.compile.generated = preview_code(unit, entry);
-  workload.no_scene = true;
-  const auto inputs = preview_inputs(unit, loaded, workload.layout.background);
-  inputs->options = {{"program", *names}, {"path", {path}}, {"args", options.material.arguments}};
-  workload.generated = inputs;
+  GeneratedInputs& inputs = *workload.generated;
+  std::ranges::copy(loaded.files, std::back_inserter(inputs.files));
+  inputs.options["program"] = *names;
+  inputs.options["args"] = options.material.arguments;
   return run(std::move(options.run), stopwatch);
 }
 

@@ -16,6 +16,7 @@ struct MaterialShare {
   std::uint32_t code = 0;  ///< the same for those that share their functions
   std::uint64_t points = 0;
   std::uint64_t thread_cycles = 0;
+  double share = 0;  ///< of all thread-cycles
 };
 
 /// One generated function, with all that it calls.
@@ -38,6 +39,7 @@ struct MaterialCost {
   /// init, evaluate, sample and pdf, in that order; then any other that was called.
   std::vector<FunctionCost> functions;
   std::uint64_t points = 0;      ///< at which it was shaded
+  std::uint64_t icache_misses = 0;  ///< lines fetched, by the whole program
   std::uint32_t code_bytes = 0;  ///< what functions share is counted once
   std::uint32_t stack_bytes = 0;
   std::uint32_t argument_bytes = 0;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "app/profile/material_record.hpp"
 #include "sim/observe/statistics.hpp"
 
 namespace traxlab::app {
@@ -75,6 +76,7 @@ struct ProfileRecord {
   std::vector<ProfileLine> lines;  ///< by file, then line
   std::vector<ProfileFunction> functions;
   std::vector<ProfilePart> parts;
+  std::vector<ProfileLayer> layers;  ///< of linked MDL materials
 };
 
 }  // namespace traxlab::app

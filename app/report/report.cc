@@ -15,6 +15,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+constexpr std::size_t kMaxShownMaterials = 200;
+constexpr std::size_t kMaxShownLayers = 500;
 constexpr std::size_t kMaxShownCells = 1 << 17;
 /// A cell is 16 bits: its activity, and above that its instruction.
 constexpr unsigned kCellActivityBits = 3;
@@ -72,7 +74,10 @@ Json limits_data(const Record& record) {
 
 std::string report_page(const ReportParts& parts) {
   Record record = parts.record;
-  record.profile.reset();
+  // The page has the lines and functions in a form of its own.
+  if (record.profile) record.profile = {.lines = {}, .functions = {}, .parts = {}, .layers = record.profile->layers};
+  if (record.materials.size() > kMaxShownMaterials) record.materials.resize(kMaxShownMaterials);
+  if (record.profile && record.profile->layers.size() > kMaxShownLayers) record.profile->layers.resize(kMaxShownLayers);
   const Json data = {
       {"title", run_title(record)},
       {"ending", record.partial() ? ending_message(record) : ""},
@@ -86,7 +91,7 @@ std::string report_page(const ReportParts& parts) {
       {"pipeline", pipeline_data(parts.pipeline)}};
   return make_page(run_title(record), data,
                    {"app/report/report.css", "app/report/views.js", "app/report/pictures.js",
-                    "app/report/profile.js", "app/report/pipeline.js", "app/report/report.js"});
+                    "app/report/profile.js", "app/report/pipeline.js", "app/report/materials.js", "app/report/report.js"});
 }
 
 }  // namespace traxlab::app

@@ -1,5 +1,5 @@
 // The report of one run, section by section.
-/* global page, views, pictureCards, profileSections, pipelineSection */
+/* global page, views, pictureCards, profileSections, pipelineSection, materialSection */
 'use strict';
 
 (() => {
@@ -239,7 +239,7 @@
   }
 
   page.show('report', data.title, '', [
-    overview(), record.advice && advice(), issue(),
+    overview(), record.advice && advice(), record.materials && materialSection(record), issue(),
     ...profileSections(data.profile, data.waited_for),
     data.pipeline && pipelineSection(data.pipeline), memory(), cost(), details()
   ]);

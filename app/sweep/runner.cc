@@ -28,6 +28,7 @@ Outcome simulate_job(PreparedJob& job, const sim::Machine& machine, bool profile
   Outcome outcome = simulate(job.workload, machine, job.simulation,
                              {.observe = what_to_observe(inspect, job.workload.frame)});
   outcome.record.profile = Inspection(inspect, job.workload, outcome).profile_record();
+  if (job.workload.materials.is_linear) encode_as_srgb(outcome.picture);
   return outcome;
 }
 

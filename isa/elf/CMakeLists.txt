@@ -2,6 +2,6 @@ pkg_check_modules(ElfUtils REQUIRED IMPORTED_TARGET GLOBAL libelf libdw)
 find_package(Boost REQUIRED)
 
 traxlab_library(elf
-  SOURCES debug_info.cc elf_file.cc load_program.cc unwind.cc
+  SOURCES call_graph.cc debug_info.cc elf_file.cc load_program.cc unwind.cc
   PUBLIC traxlab::support
   PRIVATE Boost::headers PkgConfig::ElfUtils)

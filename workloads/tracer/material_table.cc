@@ -77,7 +77,8 @@ SharedCode generate_shared_code(backend::LinkUnit& unit,
 }
 
 std::uint32_t flags_of(const TableMaterial& material, const SharedCode& code) {
-  const MaterialTraits traits = traits_of(material.compiled);
+  const MaterialTraits now = traits_of(material.compiled);
+  const MaterialTraits& traits = material.arguments_change ? code.traits : now;
   const auto flag = [](bool is_set, int bit) { return is_set ? bit : 0; };
   const auto has = [&](int column) { return !code.symbols[column].empty(); };
   return flag(traits.emits() && has(columns::kEmission), columns::kEmits) |
@@ -86,8 +87,8 @@ std::uint32_t flags_of(const TableMaterial& material, const SharedCode& code) {
          flag(traits.is_hair, columns::kIsHair) |
          flag(material.is_one_sided, columns::kIsOneSided) |
          flag(material.is_unlit, columns::kIsUnlit) |
-         flag(traits.front.is_power, columns::kFrontIsPower) |
-         flag(traits.back.is_power, columns::kBackIsPower);
+         flag(now.front.is_power, columns::kFrontIsPower) |
+         flag(now.back.is_power, columns::kBackIsPower);
 }
 
 class Linker {
@@ -142,8 +143,9 @@ class Linker {
 
   /// Both grow with the scene, so they stay out of the local store.
   std::string tables() const {
+    // One row more, since an array cannot be empty.
     std::string text = fmt::format(
-        "extern \"C\" MDL_READ_ONLY const void* const mdl_functions[][{}] = {{\n", kRoles.size());
+        "extern \"C\" MDL_READ_ONLY const void* const mdl_functions[{}][{}] = {{\n", codes_.size() + 1, kRoles.size());
     for (const SharedCode& code : codes_) {
       text += "{";
       for (const std::string& symbol : code.symbols) {
@@ -151,7 +153,7 @@ class Linker {
       }
       text += "},\n";
     }
-    text += fmt::format("}};\nextern \"C\" MDL_READ_ONLY const char mdl_counters[][{}][{}] = {{\n",
+    text += fmt::format("}};\nextern \"C\" MDL_READ_ONLY const char mdl_counters[{}][{}][{}] = {{\n", materials_.size() + 1,
                         columns::kCounters, columns::kCounterLetters);
     for (std::size_t i = 0; i < materials_.size(); ++i) {
       text += fmt::format("{{\"{}\", \"{}\"}},\n", cycles_counter(i), points_counter(i));

@@ -1,5 +1,7 @@
 // A ball of material 0, one unit in radius and centred on the origin, on a floor of material 1.
 // `traxlab material render` links it with them. film.hpp lists the parameters.
+#include <initializer_list>
+
 #include "../environment.hpp"
 #include "film.hpp"
 

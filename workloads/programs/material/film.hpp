@@ -70,7 +70,7 @@ void render_paths(const World& world, const AnyCamera& camera, const PathOptions
       sum = sum + integrator.radiance({view.origin, unit(view.to_picture)}, spread, media, sampler,
                                       rays);
     }
-    if (!is_finite(sum)) trax_count("pixels that are not finite", 1);
+    if (!is_finite(sum)) trax_count(kBrokenPixelsCounter, 1);
     *trax_pointer<Color>(frame_buffer + 3 * index) = sum * weight;
     trax_count("rays", rays);
   }

@@ -91,7 +91,7 @@ class Integrator {
     return is_hole(path, hit, point) ? pass_through(path, point) : shade(path, point);
   }
 
-  bool is_hole(const Path& path, const typename World::Hit& hit, const SurfacePoint& point) const {
+  bool is_hole(Path& path, const typename World::Hit& hit, const SurfacePoint& point) const {
     if (path.is_from_camera() && dot(path.ray.direction, point.face_normal) > 0 &&
         materials_.has(point.material, material_format::kIsOneSided)) {
       return true;

@@ -35,32 +35,9 @@ class Shader {
         functions_(mdl_functions[loadi(record_, material_format::kCode)]),
         resources_(trax_pointer(materials.resources)),
         arguments_(trax_pointer(materials.table + loadi(record_, material_format::kArguments))),
-        state_{.normal = to_mdl(point.normal),
-               .geom_normal = to_mdl(point.face_normal),
-               .position = to_mdl(point.position),
-               .animation_time = materials.time,
-               .text_coords = spaces_,
-               .tangent_u = tangents_u_,
-               .tangent_v = tangents_v_,
-               .text_results = mdl_caches + cache * mdl_cache_size,
-               .world_to_object = point.world_to_object,
-               .object_to_world = point.object_to_world,
-               .object_id = point.object_id,
-               .meters_per_scene_unit = materials.meters_per_unit,
-               .position_dx = to_mdl(point.dx.position),
-               .position_dy = to_mdl(point.dy.position),
-               .text_coords_dx = spaces_dx_,
-               .text_coords_dy = spaces_dy_} {
-    for (int i = 0; i < mdl_texture_spaces; ++i) {
-      spaces_[i] = to_mdl(point.spaces[i]);
-      spaces_dx_[i] = to_mdl(point.dx.spaces[i]);
-      spaces_dy_[i] = to_mdl(point.dy.spaces[i]);
-      tangents_u_[i] = to_mdl(point.tangent_u);
-      tangents_v_[i] = to_mdl(point.tangent_v);
-    }
+        state_(point, materials.time, materials.meters_per_unit, mdl_caches + cache * mdl_cache_size) {
     count(material_format::kPoints, 1);
   }
-  Shader(const Shader&) = delete;
 
   bool has(int flag) const { return (flags_ & flag) != 0; }
   /// For other functions of the same link unit.
@@ -121,12 +98,9 @@ class Shader {
     if (TRAX) trax_count(mdl_counters[material_][counter], amount);
   }
 
-  using PerSpace = MdlFloat3[material_format::kMostTextureSpaces];
-
   const int material_, record_, flags_;
   const void* const* const functions_;
   const void *const resources_, *const arguments_;
   int part_;
-  MdlState state_;
-  PerSpace spaces_, spaces_dx_, spaces_dy_, tangents_u_, tangents_v_;
+  PointState state_;
 };

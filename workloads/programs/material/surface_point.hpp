@@ -33,6 +33,43 @@ struct SurfacePoint {
   int object_id = 0;
 };
 
+/// What generated code is given for a point, with the arrays that it points to.
+class PointState : public MdlState {
+ public:
+  /// Only distribution functions need a `cache`, for their text_results.
+  PointState(const SurfacePoint& point, float time, float meters_per_unit, MdlFloat4* cache = nullptr)
+      : MdlState{.normal = to_mdl(point.normal),
+               .geom_normal = to_mdl(point.face_normal),
+               .position = to_mdl(point.position),
+               .animation_time = time,
+               .text_coords = spaces_,
+               .tangent_u = tangents_u_,
+               .tangent_v = tangents_v_,
+               .text_results = cache,
+               .world_to_object = point.world_to_object,
+               .object_to_world = point.object_to_world,
+               .object_id = point.object_id,
+               .meters_per_scene_unit = meters_per_unit,
+               .position_dx = to_mdl(point.dx.position),
+               .position_dy = to_mdl(point.dy.position),
+               .text_coords_dx = spaces_dx_,
+               .text_coords_dy = spaces_dy_} {
+    for (int i = 0; i < mdl_texture_spaces; ++i) {
+      spaces_[i] = to_mdl(point.spaces[i]);
+      spaces_dx_[i] = to_mdl(point.dx.spaces[i]);
+      spaces_dy_[i] = to_mdl(point.dy.spaces[i]);
+      tangents_u_[i] = to_mdl(point.tangent_u);
+      tangents_v_[i] = to_mdl(point.tangent_v);
+    }
+  }
+  PointState(const PointState&) = delete;
+
+ private:
+  using PerSpace = MdlFloat3[material_format::kMostTextureSpaces];
+
+  PerSpace spaces_, spaces_dx_, spaces_dy_, tangents_u_, tangents_v_;
+};
+
 /// Ray differentials (Igehy, 1999): what differs in the ray of the next pixel across, and of the
 /// next one up. With all zeros, textures are read at their finest.
 struct Spread {

@@ -2,6 +2,8 @@
 // words from the start of their array.
 #pragma once
 
+inline constexpr char kBrokenPixelsCounter[] = "pixels that are not finite";
+
 /// A record for each material, and then the argument blocks.
 namespace material_format {
 
