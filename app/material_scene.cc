@@ -1,8 +1,11 @@
 #include "app/material_scene.hpp"
 
 #include <numbers>
+#include <set>
 
-#include "app/terminal.hpp"
+#include "app/material/code_options.hpp"
+#include "app/material/material_commands.hpp"
+#include "app/material/missing_textures.hpp"
 #include "app/workload.hpp"
 #include "compiler/material/source.hpp"
 #include "support/data_directory.hpp"
@@ -54,8 +57,9 @@ std::vector<tracer::TableMaterial> table_of(const shading::SceneMaterials& mater
   std::vector<tracer::TableMaterial> table;
   table.reserve(areas.size());
   for (const shading::SceneMaterial& each : materials.materials) {
-    table.push_back({each.name, each.compiled, areas[table.size()], each.is_used,
-                     each.is_one_sided, each.is_unlit});
+    if (each.is_used) refuse_missing_textures(each.instance);
+    table.push_back({each.name, each.compiled, areas[table.size()], each.is_used, each.is_one_sided,
+                     each.is_unlit});
   }
   return table;
 }
@@ -96,14 +100,13 @@ LinkedScene with_lights(tracer::LinkedMaterials materials, const WorkloadOptions
 }
 
 LinkedScene link_scene(const WorkloadOptions& options, const std::optional<scene::Scene>& scene) {
-  if (!scene) throw InputError("shading with MDL needs a --model, and no --no-scene or --load-memory");
+  if (!scene)
+    throw InputError("shading with MDL needs a --model, and no --no-scene or --load-memory");
   const scene::Mesh& mesh = scene->mesh;
   mdl::Loader loader(options.shading.mdl_paths);
   const shading::SceneMaterials materials =
       shading::scene_materials(mesh, bindings_of(options.shading), loader);
-  for (const mdl::Diagnostic& warning : loader.take_warnings()) {
-    print(stderr, to_string(warning));
-  }
+  print_diagnostics(loader.take_warnings());
   const std::vector<tracer::TableMaterial> table = table_of(materials, mesh);
   backend::CodeOptions code = tracer::tracer_code_options();
   code.texture_spaces = materials.texture_spaces;

@@ -24,7 +24,8 @@ std::string shown_name(const std::string& name) {
 }
 
 TextTable shares_table(const Record& record, bool verbose) {
-  TextTable table("lrrrrl", {"Materials", "thread-cycles", "frame", "points", "each", "definition"});
+  TextTable table("lrrrrl",
+                  {"Materials", "thread-cycles", "frame", "points", "each", "definition"});
   const std::uint64_t all = record.reported().statistics.thread_cycles.total();
   std::uint64_t unlisted = 0, rest = all;
   for (std::size_t i = 0; const MaterialShare& material : record.materials) {
@@ -35,7 +36,8 @@ TextTable shares_table(const Record& record, bool verbose) {
     }
     table.add({shown_name(material.name), with_commas(material.thread_cycles),
                percent(material.share), with_commas(material.points),
-               for_each_of(material.thread_cycles, material.points), printable(material.definition)});
+               for_each_of(material.thread_cycles, material.points),
+               printable(material.definition)});
   }
   const auto add_sum = [&](const std::string& name, std::uint64_t cycles) {
     if (cycles > 0) table.add({name, with_commas(cycles), percent(share(cycles, all))});
@@ -57,7 +59,8 @@ std::string cost_text(const MaterialCost& cost, const Style& style) {
                with_commas(function.code_bytes), with_commas(function.stack_bytes)});
   };
   for (const FunctionCost& function : cost.functions) add(function);
-  add({"all, for each point", cost.points, cost.thread_cycles(), cost.code_bytes, cost.stack_bytes});
+  add({"all, for each point", cost.points, cost.thread_cycles(), cost.code_bytes,
+       cost.stack_bytes});
   return fmt::format(
       "\n{}  Bytes of data: {} of arguments, {} of text_results, {} of resources. "
       "Icache misses in the frame: {}.\n",
@@ -98,8 +101,9 @@ std::string layers_text(const std::vector<ProfileLayer>& layers, std::uint64_t t
 void warn_of_broken_pixels(const Record& record) {
   const auto& counters = record.whole.statistics.counters;
   if (const auto found = counters.find(kBrokenPixelsCounter); found != counters.end()) {
-    print_warning(fmt::format("a material gave a NaN or an infinity in {}; an .exr picture keeps them",
-                              counted(found->second, "pixel")));
+    print_warning(
+        fmt::format("a material gave a NaN or an infinity in {}; an .exr picture keeps them",
+                    counted(found->second, "pixel")));
   }
 }
 

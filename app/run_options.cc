@@ -138,7 +138,9 @@ void add_options(CommandLine& line, WorkloadOptions& options) {
              store_scene(scene)},
             {"--no-scene", "", "load no model, view or light", set_true(options.no_scene)}});
   add_picture_options(line, options);
-  line.add("Shading with MDL", {{"--mdl", "", "link the model's materials, as pathtracer does for glTF", set_true(options.links_mdl)}});
+  line.add("Shading with MDL",
+           {{"--mdl", "", "link the model's materials, as pathtracer does for glTF",
+             set_true(options.links_mdl)}});
   add_options(line, options.shading);
   add_memory_options(line, options);
 }

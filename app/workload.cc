@@ -6,6 +6,7 @@
 #include <fstream>
 #include <span>
 
+#include "app/material_scene.hpp"
 #include "app/terminal.hpp"
 #include "compiler/toolchain/program_inputs.hpp"
 #include "support/choices.hpp"
@@ -234,8 +235,9 @@ toolchain::CompiledProgram build_program(const ProgramOptions& options) {
 }
 
 std::optional<scene::Scene> load_scene(const WorkloadOptions& options) {
-  const std::optional<scene::SceneFiles> files = scene_files(options);
+  std::optional<scene::SceneFiles> files = scene_files(options);
   if (!files) return std::nullopt;
+  files->map_textures = !shades_with_mdl(options);
   scene::Scene scene = scene::load_scene(*files);
   for (const std::string& warning : scene.report.warnings) print_warning(warning);
   return scene;

@@ -96,7 +96,7 @@ Inspection::Inspection(const InspectOptions& options, const Workload& workload,
                                  workload.program, workload.compiled);
   if (!profile_->parts.empty()) profile_->parts = charge_parts(workload.parts, profile_->parts);
   layers_ = attribute_to_layers(outcome.observations.profile, workload.materials.labels,
- workload.compiled.executable);
+                                workload.compiled.executable);
 }
 
 WaitsGoTo Inspection::waits() const {
@@ -115,9 +115,9 @@ std::string Inspection::text(const Style& style, bool verbose) const {
   if (profile_) {
     const ProfileView view{waits(), style, verbose};
     if (options_.profile) {
- text += profile_text(*profile_, view);
- text += layers_text(layers_, profile_->thread_cycles(), style, verbose);
-}
+      text += profile_text(*profile_, view);
+      text += layers_text(layers_, profile_->thread_cycles(), style, verbose);
+    }
     if (options_.annotate) text += annotated_source(*profile_, view);
     if (options_.disassemble) text += annotated_disassembly(*profile_, view);
   }

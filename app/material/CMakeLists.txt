@@ -1,6 +1,6 @@
 traxlab_library(material_commands
   SOURCES ball.cc check_command.cc
-          code_options.cc compile_command.cc manifest.cc missing_textures.cc render_command.cc
+          compile_command.cc manifest.cc render_command.cc
           inspect_command.cc inspection.cc material_source.cc
           maps_command.cc
           material_command.cc

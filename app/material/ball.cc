@@ -27,10 +27,10 @@ void put_on_ball(const material::CompiledMaterial& material, WorkloadOptions& op
   backend::LinkUnit unit(code);
   std::vector<scene::Light> lamps;
   if (is_in_studio(options)) lamps.push_back(tracer::studio_key_light());
-  const LinkedScene linked =
-      with_lights(tracer::link_materials(unit, {{name, material, 4 * std::numbers::pi},
-                                                {"the floor", material::compile(floor)}}),
-                  options, lamps, 1);
+  const LinkedScene linked = with_lights(
+      tracer::link_materials(
+          unit, {{name, material, 4 * std::numbers::pi}, {"the floor", material::compile(floor)}}),
+      options, lamps, 1);
   linked.inputs->materials.costs_first = true;
   linked.inputs->options["program"] = {name};
   options.program.names = {data_directory() / "workloads/programs/material/ball.cc"};

@@ -1,7 +1,6 @@
 #include "app/material/material_source.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "app/material/material_commands.hpp"
 #include "app/terminal.hpp"
@@ -29,34 +28,17 @@ void warn_of_values_out_of_range(const material::Instance& instance) {
   }
 }
 
-std::vector<std::filesystem::path> files_of(const material::CompiledMaterial& compiled) {
-  std::vector<std::filesystem::path> files;
-  std::vector<ir::Value> values = compiled.arguments();
-  for (const material::Node* node : material::post_order(compiled.root())) {
-    if (node->is_constant()) values.push_back(node->value);
-  }
-  for (const ir::Value& value : values) {
-    if (value.type()->is_resource() && !value.as_resource().file.empty())
-      files.push_back(value.as_resource().file);
-  }
-  std::vector<mdl::ModulePtr> pending = compiled.modules();
-  for (std::set<mdl::ModulePtr> seen; !pending.empty();) {
-    const mdl::ModulePtr module = pending.back();
-    pending.pop_back();
-    if (!seen.insert(module).second) continue;
-    files.push_back(module->source.path);
-    pending.insert(pending.end(), module->imports.begin(), module->imports.end());
-  }
-  return files;
-}
-
 }  // namespace
 
 void add_material_options(CommandLine& command_line, MaterialOptions& options) {
+  command_line.add("Material", {mdl_path_option(options.mdl_paths)});
+  add_argument_options(command_line, options);
+}
+
+void add_argument_options(CommandLine& command_line, MaterialOptions& options) {
   command_line.add(
       "Material",
-      {mdl_path_option(options.mdl_paths),
-       {"--arg", "NAME=VALUE", "set a parameter to an MDL value or call; repeatable",
+      {{"--arg", "NAME=VALUE", "set a parameter to an MDL value or call; repeatable",
         append(options.arguments)},
        {"--class", "", "keep the arguments as parameters, in an argument block",
         [&](const std::string&) { options.compile.mode = material::Mode::kClass; }},
@@ -74,7 +56,7 @@ LoadedMaterial load_material(const std::string& source, const MaterialOptions& o
   print_diagnostics(loader.take_warnings());
   warn_of_values_out_of_range(instance);
   const material::CompiledMaterial compiled = material::compile(instance, options.compile);
-  return {instance, compiled, files_of(compiled)};
+  return {instance, compiled, material::files_of(compiled)};
 }
 
 }  // namespace traxlab::app

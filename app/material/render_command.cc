@@ -15,6 +15,7 @@
 #include "support/data_directory.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "workloads/shading/scene_materials.hpp"
 
 namespace traxlab::app {
 namespace {
@@ -134,19 +135,24 @@ Exit material_render_command(const Arguments& arguments) {
   WorkloadOptions& workload = options.run.workload;
   workload.layout.num_samples = workload.layout.ray_depth = 0;
   CommandLine line(kRenderIntroduction, kRenderExamples);
-  add_material_options(line, options.material);
-  line.add("Code", {{"--path", "PATH", "show this texturing function", store(options.path)}});
+  add_argument_options(line, options.material);
+  line.add("Code",
+           {{"--path", "PATH", "show this texturing function", store(options.path)},
+            {"--text-results", "N", "the float4s in which init keeps texturing results (128)",
+             store(options.code.text_results, 0, backend::CodeOptions::kMaxTextResults)}});
   add_code_options(line, options.code);
   add_run_options(line, options.run);
   const std::optional<Arguments> names = line.parse(arguments);
   if (!names) return Exit::kDone;
   if (!workload.scene.model.empty() || !workload.memory_dump.empty() || workload.links_mdl ||
-      workload.shading.binds()) {
+      !bindings_of(workload.shading).empty()) {
     throw InputError(
         "this command brings its own scene, so --model and --load-memory cannot apply, nor can "
-        "bindings; for a model, use `traxlab run pathtracer --model FILE --material NAME=FILE.mdl`");
+        "bindings; for a model, use `traxlab run pathtracer --model FILE --material "
+        "NAME=FILE.mdl`");
   }
 
+  options.material.mdl_paths = workload.shading.mdl_paths;
   const LoadedMaterial loaded = load_material(only_material(*names), options.material);
   refuse_missing_textures(loaded.instance);
   if (wants_ball(loaded, options)) {

@@ -63,7 +63,8 @@ class LayerFinder {
   /// By the longest label that the name starts with.
   std::uint64_t* named(std::string function) const {
     for (; !function.empty(); function.pop_back()) {
-      if (const auto found = by_label_.find(function); found != by_label_.end()) return found->second;
+      if (const auto found = by_label_.find(function); found != by_label_.end())
+        return found->second;
     }
     return nullptr;
   }

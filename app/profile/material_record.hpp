@@ -38,9 +38,9 @@ struct MaterialCost {
   std::string name;
   /// init, evaluate, sample and pdf, in that order; then any other that was called.
   std::vector<FunctionCost> functions;
-  std::uint64_t points = 0;      ///< at which it was shaded
+  std::uint64_t points = 0;         ///< at which it was shaded
   std::uint64_t icache_misses = 0;  ///< lines fetched, by the whole program
-  std::uint32_t code_bytes = 0;  ///< what functions share is counted once
+  std::uint32_t code_bytes = 0;     ///< what functions share is counted once
   std::uint32_t stack_bytes = 0;
   std::uint32_t argument_bytes = 0;
   std::uint32_t cache_bytes = 0;  ///< text_results

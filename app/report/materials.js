@@ -14,7 +14,8 @@ function materialSection(record) {
     return card(
         6, 'Share of the frame', 'Thread-cycles in each material’s own functions.',
         table(
-            'llrrr', ['Material', '', 'Frame', 'Points', 'Cycles each'], record.materials.map(row)));
+            'llrrr', ['Material', '', 'Frame', 'Points', 'Cycles each'],
+            record.materials.map(row)));
   }
 
   function cost(material) {
@@ -23,8 +24,8 @@ function materialSection(record) {
         [el('code', f.name),
          views.stack(views.activities.map(({name}) => f.activities[name]), dearest * f.calls),
          each(f.thread_cycles, f.calls), each(f.activities.issued, f.calls),
-         each(f.activities.icache_miss, f.calls), format.count(f.calls),
-         format.count(f.code_bytes), format.count(f.stack_bytes)];
+         each(f.activities.icache_miss, f.calls), format.count(f.calls), format.count(f.code_bytes),
+         format.count(f.stack_bytes)];
     const heading =
         ['', '', 'Cycles', 'Issued', 'Icache miss', 'Calls', 'Code bytes', 'Stack bytes'];
     const bytes = count => format.si(count, 'B');
@@ -34,7 +35,8 @@ function materialSection(record) {
         ['Code', bytes(material.code_bytes), `${bytes(material.argument_bytes)} of arguments`],
         ['Stack', bytes(material.stack_bytes), `${bytes(material.cache_bytes)} of text_results`],
         [
-          'Icache misses', format.percent(ratio(material.icache_miss_cycles, material.thread_cycles)),
+          'Icache misses',
+          format.percent(ratio(material.icache_miss_cycles, material.thread_cycles)),
           `of its cycles; ${format.si(material.icache_misses)} in the frame`
         ],
       ]),

@@ -75,9 +75,11 @@ Json limits_data(const Record& record) {
 std::string report_page(const ReportParts& parts) {
   Record record = parts.record;
   // The page has the lines and functions in a form of its own.
-  if (record.profile) record.profile = {.lines = {}, .functions = {}, .parts = {}, .layers = record.profile->layers};
+  if (record.profile)
+    record.profile = {.lines = {}, .functions = {}, .parts = {}, .layers = record.profile->layers};
   if (record.materials.size() > kMaxShownMaterials) record.materials.resize(kMaxShownMaterials);
-  if (record.profile && record.profile->layers.size() > kMaxShownLayers) record.profile->layers.resize(kMaxShownLayers);
+  if (record.profile && record.profile->layers.size() > kMaxShownLayers)
+    record.profile->layers.resize(kMaxShownLayers);
   const Json data = {
       {"title", run_title(record)},
       {"ending", record.partial() ? ending_message(record) : ""},
@@ -91,7 +93,8 @@ std::string report_page(const ReportParts& parts) {
       {"pipeline", pipeline_data(parts.pipeline)}};
   return make_page(run_title(record), data,
                    {"app/report/report.css", "app/report/views.js", "app/report/pictures.js",
-                    "app/report/profile.js", "app/report/pipeline.js", "app/report/materials.js", "app/report/report.js"});
+                    "app/report/profile.js", "app/report/pipeline.js", "app/report/materials.js",
+                    "app/report/report.js"});
 }
 
 }  // namespace traxlab::app

@@ -54,9 +54,9 @@ std::string job_hash(const Workload& workload, const SimulationOptions& simulati
 
 std::string program_identity(const ProgramOptions& program) {
   const auto& includes = program.compile.include_directories;
-  return fmt::format("{} {} {} {}", program.names, program.compile.defines,
+  return fmt::format("{} {} {} {} {}", program.names, program.compile.defines,
                      std::vector<std::string>(includes.begin(), includes.end()),
-                     program.compile.optimization);
+                     program.compile.optimization, content_hash(program.compile.generated));
 }
 
 std::string scene_identity(const WorkloadOptions& options) {
@@ -64,8 +64,14 @@ std::string scene_identity(const WorkloadOptions& options) {
   const std::vector<std::string> paths = {files.model, files.view, files.light, files.camera,
                                           options.memory_dump};
   // A bundled program may bring its own.
-  return fmt::format("{} {} {}", paths, options.no_scene,
+  return fmt::format("{} {} {} {}", paths, options.no_scene, shades_with_mdl(options),
                      files.model.empty() ? options.program.names : Arguments{});
+}
+
+std::string linked_identity(const WorkloadOptions& options) {
+  const scene::Vec3 sky = options.layout.background;
+  return fmt::format("{} {} {} {} {} {}", scene_identity(options), options.shading.given(),
+                     options.has_background, sky.x, sky.y, sky.z);
 }
 
 }  // namespace
@@ -92,7 +98,9 @@ void JobCache::compile_ahead(const std::vector<Point>& jobs, unsigned workers) {
   std::vector<toolchain::CompileOptions> builds;
   for (const Point& job : jobs) {
     try {
-      const ProgramOptions program = study_.job_at(job).workload.program;
+      const WorkloadOptions options = study_.job_at(job).workload;
+      if (shades_with_mdl(options)) continue;  // its program depends on its scene
+      const ProgramOptions& program = options.program;
       const std::string identity = program_identity(program);
       if (programs_.contains(identity) || !seen.insert(identity).second) continue;
       if (const ProgramSource source = find_program(program); !source.is_elf) {
@@ -111,16 +119,22 @@ void JobCache::compile_ahead(const std::vector<Point>& jobs, unsigned workers) {
 PreparedJob& JobCache::prepare(const Point& job) {
   return once(jobs_, job, [&] {
     const Job given = study_.job_at(job);
-    const WorkloadOptions& options = given.workload;
+    WorkloadOptions options = given.workload;
+    const std::string scene_key = scene_identity(options);
+    const auto& scene = once(scenes_, scene_key, [&] { return load_scene(options); });
+    if (shades_with_mdl(options)) {
+      const std::string key = linked_identity(options);
+      if (!linked_.contains(key)) linked_.clear();
+      use_linked_scene(once(linked_, key, [&] { return link_scene(options, scene); }), options);
+    }
     const auto& compiled = once(programs_, program_identity(options.program),
                                 [&] { return build_program(options.program); });
-    const auto& scene = once(scenes_, scene_identity(options), [&] { return load_scene(options); });
     PreparedJob prepared{prepare_workload(options, scene, compiled), given.simulation, {}};
     prepared.hash =
         job_hash(prepared.workload, given.simulation) + (study_.profile ? "+profile" : "");
     bytes_ += (prepared.workload.image.words.size() + prepared.workload.program.words.size()) *
               sizeof(std::uint32_t);
-    last_scene_ = scene_identity(options);
+    last_scene_ = scene_key;
     return prepared;
   });
 }

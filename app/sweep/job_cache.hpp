@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "app/material_scene.hpp"
 #include "app/sweep/study.hpp"
 #include "app/workload.hpp"
 
@@ -52,6 +53,7 @@ class JobCache {
   const std::atomic<bool>* interrupt_;
   std::map<std::string, Made<toolchain::CompiledProgram>> programs_;
   std::map<std::string, Made<std::optional<scene::Scene>>> scenes_;
+  std::map<std::string, Made<LinkedScene>> linked_;  ///< only the latest
   std::map<Point, Made<PreparedJob>> jobs_;
   std::string last_scene_;  ///< the one that outlives `clear`
   std::size_t bytes_ = 0;

@@ -1,5 +1,7 @@
 #include "compiler/material/source.hpp"
 
+#include <set>
+
 #include "compiler/material/database.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -40,6 +42,27 @@ void assign(Instance& instance, const std::string& assignment, mdl::Loader& load
   } catch (const InputError& error) {
     throw InputError(fmt::format("{} {}: {}", origin, path, error.what()));
   }
+}
+
+std::vector<std::filesystem::path> files_of(const CompiledMaterial& compiled) {
+  std::vector<std::filesystem::path> files;
+  std::vector<ir::Value> values = compiled.arguments();
+  for (const Node* node : post_order(compiled.root())) {
+    if (node->is_constant()) values.push_back(node->value);
+  }
+  for (const ir::Value& value : values) {
+    if (value.type()->is_resource() && !value.as_resource().file.empty())
+      files.push_back(value.as_resource().file);
+  }
+  std::vector<mdl::ModulePtr> pending = compiled.modules();
+  for (std::set<mdl::ModulePtr> seen; !pending.empty();) {
+    const mdl::ModulePtr module = pending.back();
+    pending.pop_back();
+    if (!seen.insert(module).second) continue;
+    files.push_back(module->source.path);
+    pending.insert(pending.end(), module->imports.begin(), module->imports.end());
+  }
+  return files;
 }
 
 }  // namespace traxlab::material

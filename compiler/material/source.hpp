@@ -4,7 +4,9 @@
 #include <filesystem>
 #include <string>
 #include <utility>
+#include <vector>
 
+#include "compiler/material/compiled_material.hpp"
 #include "compiler/material/instance.hpp"
 #include "compiler/mdl/loader.hpp"
 
@@ -21,5 +23,8 @@ Definition definition_at(const std::string& source, mdl::Loader& loader,
 /// `origin`, such as "--arg", and the path.
 void assign(Instance& instance, const std::string& assignment, mdl::Loader& loader,
             const std::string& origin, const std::filesystem::path& folder = {});
+
+/// Its MDL files and resources.
+std::vector<std::filesystem::path> files_of(const CompiledMaterial& compiled);
 
 }  // namespace traxlab::material

@@ -18,10 +18,9 @@ namespace {
 namespace columns = material_format;
 
 constexpr std::array<const char*, columns::kFunctions> kRoles = {
-    "init",        "evaluate",        "sample",        "pdf",
-    "volume init", "volume evaluate", "volume sample", "volume pdf",
-    "emission",    "cutout",          "thin-walled",   "ior",
-    "absorption",  "scattering",      "volume emission"};
+    "init",          "evaluate",   "sample",         "pdf",    "volume init", "volume evaluate",
+    "volume sample", "volume pdf", "emission",       "cutout", "thin-walled", "ior",
+    "absorption",    "scattering", "volume emission"};
 
 /// The functions that the materials of one hash share.
 struct SharedCode {
@@ -35,7 +34,8 @@ struct SharedCode {
     for (const backend::Distribution::Part& part : distribution.parts) {
       const ir::SourceFile* const file = part.location.file;
       layers.push_back({part.path, part.function, file == nullptr ? "" : file->path.filename(),
-                        part.location.line, part.parent < 0 ? -1 : first + part.parent, part.label});
+                        part.location.line, part.parent < 0 ? -1 : first + part.parent,
+                        part.label});
     }
     cache_size = std::max(cache_size, distribution.text_results_wanted);
   }
@@ -144,8 +144,9 @@ class Linker {
   /// Both grow with the scene, so they stay out of the local store.
   std::string tables() const {
     // One row more, since an array cannot be empty.
-    std::string text = fmt::format(
-        "extern \"C\" MDL_READ_ONLY const void* const mdl_functions[{}][{}] = {{\n", codes_.size() + 1, kRoles.size());
+    std::string text =
+        fmt::format("extern \"C\" MDL_READ_ONLY const void* const mdl_functions[{}][{}] = {{\n",
+                    codes_.size() + 1, kRoles.size());
     for (const SharedCode& code : codes_) {
       text += "{";
       for (const std::string& symbol : code.symbols) {
@@ -153,8 +154,9 @@ class Linker {
       }
       text += "},\n";
     }
-    text += fmt::format("}};\nextern \"C\" MDL_READ_ONLY const char mdl_counters[{}][{}][{}] = {{\n", materials_.size() + 1,
-                        columns::kCounters, columns::kCounterLetters);
+    text +=
+        fmt::format("}};\nextern \"C\" MDL_READ_ONLY const char mdl_counters[{}][{}][{}] = {{\n",
+                    materials_.size() + 1, columns::kCounters, columns::kCounterLetters);
     for (std::size_t i = 0; i < materials_.size(); ++i) {
       text += fmt::format("{{\"{}\", \"{}\"}},\n", cycles_counter(i), points_counter(i));
     }

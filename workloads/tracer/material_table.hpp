@@ -1,4 +1,5 @@
-// Links any number of compiled materials into a program. programs/material/materials.hpp calls them.
+// Links any number of compiled materials into a program. programs/material/materials.hpp calls
+// them.
 #pragma once
 
 #include <cstdint>
@@ -36,6 +37,7 @@ backend::CodeOptions tracer_code_options();
 
 /// Materials of one hash share their functions. `unit` may have other functions already, and `code`
 /// then holds those too. Throws InputError if it has more than 4 texture spaces.
-LinkedMaterials link_materials(backend::LinkUnit& unit, const std::vector<TableMaterial>& materials);
+LinkedMaterials link_materials(backend::LinkUnit& unit,
+                               const std::vector<TableMaterial>& materials);
 
 }  // namespace traxlab::tracer

@@ -36,7 +36,8 @@ Words start_choice(const std::vector<double>& weights) {
 
 void append_lamp(Words& words, const scene::Light& light) {
   words.push_back(light.kind == scene::Light::Kind::kDirectional ? 1 : 0);
-  for (const Vec3 vector : {light.position, light.direction, light.intensity}) append(words, vector);
+  for (const Vec3 vector : {light.position, light.direction, light.intensity})
+    append(words, vector);
   append(words, light.range > 0 ? 1 / light.range : 0);
   const bool is_spot = light.kind == scene::Light::Kind::kSpot;
   const float scale = is_spot ? 1 / std::max(light.cos_inner - light.cos_outer, 1e-3F) : 0;

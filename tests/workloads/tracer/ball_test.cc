@@ -71,7 +71,8 @@ TEST_F(Ball, TheCostAgreesWithTheProfileAndTheMachine) {
 TEST_F(Ball, TheProfileHasTheLinesAndTheLayers) {
   const ProcessResult shown = render("coated.mdl --size 8 --profile --json - --report r.html");
   EXPECT_THAT(shown.errors, testing::ContainsRegex("Lines [^\n]*\n +coated.mdl:4 "));
-  EXPECT_THAT(shown.errors, testing::ContainsRegex("layer: microfacet_ggx_smith_bsdf .*coated.mdl:8"));
+  EXPECT_THAT(shown.errors,
+              testing::ContainsRegex("layer: microfacet_ggx_smith_bsdf .*coated.mdl:8"));
   const json layers = json::parse(shown.output)["profile"]["layers"];
   ASSERT_GE(layers.size(), 3);
   EXPECT_EQ(layers[0]["function"], "fresnel_layer");

@@ -30,7 +30,8 @@ class Linking : public Stage {
   }
 
   std::vector<std::string> small(const std::string& options) {
-    return scene_options("--size 16x8 --num-samples 2 --ray-depth 3 --background 0.3 0.3 0.4 " + options);
+    return scene_options("--size 16x8 --num-samples 2 --ray-depth 3 --background 0.3 0.3 0.4 " +
+                         options);
   }
 
   ProcessResult command(const std::string& name, const std::string& options) {
@@ -75,7 +76,8 @@ TEST_F(Linking, EachMaterialsShareIsTheTimeInItsFunctions) {
   EXPECT_DOUBLE_EQ(materials["shiny"]["share"],
                    counted / record["cycles"].get<double>() / record["threads"].get<double>());
   EXPECT_EQ(run_for_record(folder_, small(""))["materials"], record["materials"]);
-  EXPECT_THAT(command("run", "").output, testing::ContainsRegex("Materials [^\n]*frame(.|\n)* shiny "));
+  EXPECT_THAT(command("run", "").output,
+              testing::ContainsRegex("Materials [^\n]*frame(.|\n)* shiny "));
 }
 
 TEST_F(Linking, ASweepTakesItAndEncodesItsPictures) {
@@ -83,7 +85,8 @@ TEST_F(Linking, ASweepTakesItAndEncodesItsPictures) {
       command("sweep", "--vary param.sampling=mis,bsdf --pictures --out study --jobs 1");
   ASSERT_TRUE(swept.status.ok()) << swept.errors;
   const json record = run_for_record(folder_, small("--param sampling=bsdf --image a.png"));
-  EXPECT_THAT(read_file(folder_ / "study/results.csv"), HasSubstr("," + record["cycles"].dump() + ","));
+  EXPECT_THAT(read_file(folder_ / "study/results.csv"),
+              HasSubstr("," + record["cycles"].dump() + ","));
   std::vector<scene::Picture> pictures;
   for (const auto& file : std::filesystem::recursive_directory_iterator(folder_ / "study")) {
     if (file.path().extension() == ".png") pictures.push_back(scene::read_image(file));
@@ -99,8 +102,8 @@ TEST_F(Linking, LightIsEncodedOnceAndOnlyForScreens) {
 }
 
 TEST_F(Linking, ANanReachesThePictureAndIsReported) {
-  for (const char* broken : {"glass:absorption=color(0.0/0.0)", "wall:opacity=0.0/0.0",
-                             "lamp:glow=color(0.0/0.0)"}) {
+  for (const char* broken :
+       {"glass:absorption=color(0.0/0.0)", "wall:opacity=0.0/0.0", "lamp:glow=color(0.0/0.0)"}) {
     const ProcessResult result =
         command("run", std::string("--native --image a.exr --material-arg ") + broken);
     EXPECT_THAT(result.errors, HasSubstr("gave a NaN")) << broken;

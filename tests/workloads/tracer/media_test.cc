@@ -15,7 +15,8 @@ Vec3 beer(Vec3 coefficient, float distance) {
 double through_boundaries(const std::vector<double>& indices) {
   double odds = 0;
   for (std::size_t i = 1; i < indices.size(); ++i) {
-    const double reflected = std::pow((indices[i] - indices[i - 1]) / (indices[i] + indices[i - 1]), 2);
+    const double reflected =
+        std::pow((indices[i] - indices[i - 1]) / (indices[i] + indices[i - 1]), 2);
     odds += reflected / (1 - reflected);
   }
   return 1 / (1 + odds);
@@ -70,8 +71,9 @@ TEST_F(Media, ACloudVanishesInAFurnace) {
     set(each);
   }
   for (const char* strategy : kStrategies) {
-    EXPECT_THAT(color(std::string("--background 1 1 1 --num-samples 4096 --param sampling=") + strategy),
-                IsGrey(1, 0.02F));
+    EXPECT_THAT(
+        color(std::string("--background 1 1 1 --num-samples 4096 --param sampling=") + strategy),
+        IsGrey(1, 0.02F));
   }
 }
 

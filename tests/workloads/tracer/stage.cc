@@ -41,7 +41,9 @@ Vec3 mean_color(const scene::Picture& picture) {
 }
 
 testing::Matcher<Vec3> IsColor(Vec3 expected, float tolerance) {
-  const auto near = [&](float value) { return testing::FloatNear(value, value * tolerance + 1e-7F); };
+  const auto near = [&](float value) {
+    return testing::FloatNear(value, value * tolerance + 1e-7F);
+  };
   return testing::FieldsAre(near(expected.x), near(expected.y), near(expected.z));
 }
 
@@ -50,7 +52,8 @@ Stage::Stage() {
   std::string library;
   for (const auto& [name, definition, arguments] : kKit) {
     library += fmt::format("newmtl {}\n", name);
-    bindings_.insert(bindings_.end(), {"--material", fmt::format("{}={}::{}", name, kit, definition)});
+    bindings_.insert(bindings_.end(),
+                     {"--material", fmt::format("{}={}::{}", name, kit, definition)});
     for (const std::string& argument : words(arguments)) set(fmt::format("{}:{}", name, argument));
     faces_ += fmt::format("usemtl {}\nv 0 0 0\nf -1 -1 -1\n", name);  // of no area, but a use
   }

@@ -2,7 +2,8 @@
 //
 //   --ray-depth N           bounces off the outside of a surface; 1 gives direct light only
 //   --num-samples N         paths for each pixel; a power of 2 is spread best
-//   --param steps=256       times that a path may pass through a surface or scatter within an object
+//   --param steps=256       times that a path may pass through a surface or scatter within an
+//   object
 //   --param sampling=mis    light or bsdf finds light in only that way
 //   --param light=1         a factor for the point, spot and directional lights
 //   --param exposure=1      a factor for the picture
@@ -63,12 +64,13 @@ void render_paths(const World& world, const AnyCamera& camera, const PathOptions
     for (int i = 0; i < samples; ++i) {
       const Sampler sampler(index, i);
       const Vector within = samples == 1 ? grey(0.5F) : sampler.next();
-      const View view = camera.view((static_cast<float>(pixel.x) + within.x) * pixel_width,
-                                    (static_cast<float>(pixel.y) + within.y) * pixel_height, sampler);
+      const View view =
+          camera.view((static_cast<float>(pixel.x) + within.x) * pixel_width,
+                      (static_cast<float>(pixel.y) + within.y) * pixel_height, sampler);
       const Spread spread = {change_of_view(view.to_picture, right),
                              change_of_view(view.to_picture, up)};
-      sum = sum + integrator.radiance({view.origin, unit(view.to_picture)}, spread, media, sampler,
-                                      rays);
+      sum = sum +
+            integrator.radiance({view.origin, unit(view.to_picture)}, spread, media, sampler, rays);
     }
     if (!is_finite(sum)) trax_count(kBrokenPixelsCounter, 1);
     *trax_pointer<Color>(frame_buffer + 3 * index) = sum * weight;

@@ -35,7 +35,8 @@ class Shader {
         functions_(mdl_functions[loadi(record_, material_format::kCode)]),
         resources_(trax_pointer(materials.resources)),
         arguments_(trax_pointer(materials.table + loadi(record_, material_format::kArguments))),
-        state_(point, materials.time, materials.meters_per_unit, mdl_caches + cache * mdl_cache_size) {
+        state_(point, materials.time, materials.meters_per_unit,
+               mdl_caches + cache * mdl_cache_size) {
     count(material_format::kPoints, 1);
   }
 

@@ -38,8 +38,9 @@ class MeshWorld {
     set_tangents(blend.of(corners + corner_format::kTangentU, stride).value,
                  blend.of(corners + corner_format::kTangentV, stride).value, point);
     for (int i = 0; i < mdl_texture_spaces; ++i) {
-      const Blended space = i == 0 ? blend.of(texture_coordinates_ + 9 * index, 3)
-                                   : blend.of(corners + corner_format::kSpaces + 3 * (i - 1), stride);
+      const Blended space = i == 0
+                                ? blend.of(texture_coordinates_ + 9 * index, 3)
+                                : blend.of(corners + corner_format::kSpaces + 3 * (i - 1), stride);
       point.spaces[i] = space.value;
       point.dx.spaces[i] = space.dx;
       point.dy.spaces[i] = space.dy;
@@ -90,7 +91,8 @@ class MeshWorld {
     static Weight along(float value, Vector edge, Vector other_edge, const SurfacePoint& point) {
       const Vector across = cross(other_edge, point.face_normal);
       const float area = dot(edge, across), scale = area != 0 ? 1 / area : 0;
-      return {value, dot(point.dx.position, across) * scale, dot(point.dy.position, across) * scale};
+      return {value, dot(point.dx.position, across) * scale,
+              dot(point.dy.position, across) * scale};
     }
 
     Weight u_, v_;

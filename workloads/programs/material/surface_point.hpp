@@ -37,23 +37,24 @@ struct SurfacePoint {
 class PointState : public MdlState {
  public:
   /// Only distribution functions need a `cache`, for their text_results.
-  PointState(const SurfacePoint& point, float time, float meters_per_unit, MdlFloat4* cache = nullptr)
+  PointState(const SurfacePoint& point, float time, float meters_per_unit,
+             MdlFloat4* cache = nullptr)
       : MdlState{.normal = to_mdl(point.normal),
-               .geom_normal = to_mdl(point.face_normal),
-               .position = to_mdl(point.position),
-               .animation_time = time,
-               .text_coords = spaces_,
-               .tangent_u = tangents_u_,
-               .tangent_v = tangents_v_,
-               .text_results = cache,
-               .world_to_object = point.world_to_object,
-               .object_to_world = point.object_to_world,
-               .object_id = point.object_id,
-               .meters_per_scene_unit = meters_per_unit,
-               .position_dx = to_mdl(point.dx.position),
-               .position_dy = to_mdl(point.dy.position),
-               .text_coords_dx = spaces_dx_,
-               .text_coords_dy = spaces_dy_} {
+                 .geom_normal = to_mdl(point.face_normal),
+                 .position = to_mdl(point.position),
+                 .animation_time = time,
+                 .text_coords = spaces_,
+                 .tangent_u = tangents_u_,
+                 .tangent_v = tangents_v_,
+                 .text_results = cache,
+                 .world_to_object = point.world_to_object,
+                 .object_to_world = point.object_to_world,
+                 .object_id = point.object_id,
+                 .meters_per_scene_unit = meters_per_unit,
+                 .position_dx = to_mdl(point.dx.position),
+                 .position_dy = to_mdl(point.dy.position),
+                 .text_coords_dx = spaces_dx_,
+                 .text_coords_dy = spaces_dy_} {
     for (int i = 0; i < mdl_texture_spaces; ++i) {
       spaces_[i] = to_mdl(point.spaces[i]);
       spaces_dx_[i] = to_mdl(point.dx.spaces[i]);
@@ -76,7 +77,8 @@ struct Spread {
   Ray dx, dy;
 };
 
-/// Of a ray's differential `change`, what is left at distance `t`, along a surface with that normal.
+/// Of a ray's differential `change`, what is left at distance `t`, along a surface with that
+/// normal.
 inline Vector change_at_hit(const Ray& change, Vector direction, float t, Vector face_normal) {
   const Vector moved = change.origin + change.direction * t;
   const float rise = dot(direction, face_normal);
