@@ -19,8 +19,6 @@ struct MaterialOptions {
 
 /// --mdl-path, --arg, --class, --fold and --fold-switches. `options` must outlive the parsing.
 void add_material_options(CommandLine& command_line, MaterialOptions& options);
-/// The same less --mdl-path, for a command that has it among run's options.
-void add_argument_options(CommandLine& command_line, MaterialOptions& options);
 
 using material::split_source;
 

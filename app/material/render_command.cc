@@ -135,7 +135,7 @@ Exit material_render_command(const Arguments& arguments) {
   WorkloadOptions& workload = options.run.workload;
   workload.layout.num_samples = workload.layout.ray_depth = 0;
   CommandLine line(kRenderIntroduction, kRenderExamples);
-  add_argument_options(line, options.material);
+  add_material_options(line, options.material);
   line.add("Code",
            {{"--path", "PATH", "show this texturing function", store(options.path)},
             {"--text-results", "N", "the float4s in which init keeps texturing results (128)",
@@ -152,7 +152,6 @@ Exit material_render_command(const Arguments& arguments) {
         "NAME=FILE.mdl`");
   }
 
-  options.material.mdl_paths = workload.shading.mdl_paths;
   const LoadedMaterial loaded = load_material(only_material(*names), options.material);
   refuse_missing_textures(loaded.instance);
   if (wants_ball(loaded, options)) {

@@ -116,6 +116,7 @@ class Integrator {
 
   bool shade(Path& path, SurfacePoint& point) const {
     const Vector face_normal = point.face_normal;
+    point.direction = path.ray.direction;
     if (mdl_has_hair && materials_.has(point.material, material_format::kIsHair)) {
       move_to_fibre(point, -path.ray.direction, path.sampler.next().x);
     }

@@ -31,6 +31,7 @@ struct SurfacePoint {
   const MdlFloat4* world_to_object = kIdentityRows;
   const MdlFloat4* object_to_world = kIdentityRows;
   int object_id = 0;
+  Vector direction = {0, 0, 0};  ///< of the ray that found it, for state::direction()
 };
 
 /// What generated code is given for a point, with the arrays that it points to.
@@ -51,6 +52,7 @@ class PointState : public MdlState {
                  .object_to_world = point.object_to_world,
                  .object_id = point.object_id,
                  .meters_per_scene_unit = meters_per_unit,
+.direction = to_mdl(point.direction),
                  .position_dx = to_mdl(point.dx.position),
                  .position_dy = to_mdl(point.dy.position),
                  .text_coords_dx = spaces_dx_,
