@@ -1,8 +1,8 @@
 #include "app/inspect/inspection.hpp"
 
-#include "app/material_text.hpp"
 #include "app/output_files.hpp"
 #include "app/profile/layer_profile.hpp"
+#include "app/profile/material_text.hpp"
 #include "app/profile/profile_export.hpp"
 #include "app/profile/profile_text.hpp"
 #include "app/report/report.hpp"

@@ -33,7 +33,8 @@ void warn_of_values_out_of_range(const material::Instance& instance) {
 void add_material_options(CommandLine& command_line, MaterialOptions& options) {
   command_line.add(
       "Material",
-      {mdl_path_option(options.mdl_paths), {"--arg", "NAME=VALUE", "set a parameter to an MDL value or call; repeatable",
+      {mdl_path_option(options.mdl_paths),
+       {"--arg", "NAME=VALUE", "set a parameter to an MDL value or call; repeatable",
         append(options.arguments)},
        {"--class", "", "keep the arguments as parameters, in an argument block",
         [&](const std::string&) { options.compile.mode = material::Mode::kClass; }},

@@ -52,7 +52,7 @@ class PointState : public MdlState {
                  .object_to_world = point.object_to_world,
                  .object_id = point.object_id,
                  .meters_per_scene_unit = meters_per_unit,
-.direction = to_mdl(point.direction),
+                 .direction = to_mdl(point.direction),
                  .position_dx = to_mdl(point.dx.position),
                  .position_dy = to_mdl(point.dy.position),
                  .text_coords_dx = spaces_dx_,

@@ -1,11 +1,11 @@
-#include "app/material_text.hpp"
+#include "app/profile/material_text.hpp"
 
 #include <fmt/format.h>
 
 #include <cmath>
 
+#include "app/profile/source_files.hpp"
 #include "app/text_table.hpp"
-#include "support/text.hpp"
 #include "workloads/programs/material/table_format.hpp"
 
 namespace traxlab::app {
