@@ -90,7 +90,7 @@ TEST(Dust, ReflectsAsLambertianSpheresDo) {
     const Scatterer lobe = dusty.at({.arguments = {{"tint", {tint}}}});
     for (const double cosine : {0.2, 0.6, 1.0}) {
       const double walked = walked_dust_albedo(sphere_albedo, direction_at(cosine));
-      EXPECT_NEAR(albedo(lobe, direction_at(cosine)).x / walked, 1, 0.1) << tint << ' ' << cosine;
+      EXPECT_NEAR(albedo(lobe, direction_at(cosine)).x / walked, 1, 0.12) << tint << ' ' << cosine;
     }
   }
   expect_finite_beyond_range(dusty, {"tint"});

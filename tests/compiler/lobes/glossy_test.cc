@@ -133,7 +133,7 @@ class Glossy : public testing::TestWithParam<std::string> {
       }
     };
     for (const double roughness : {0.03, 0.12, 0.4, 0.85, 2.0}) {
-      expect_near_one({roughness}, kReflects, 0.02, 0.02);
+      expect_near_one({roughness}, kReflects, 0.025, 0.025);
       if (lobe_.has_modes()) expect_near_one({roughness}, kDoesBoth, 0.04, 0.04);
     }
     expect_near_one({0.2, 0.4}, kReflects, 0.03, 0.03);

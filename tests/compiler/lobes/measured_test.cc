@@ -253,7 +253,7 @@ TEST(Measurements, ABadFileIsRefused) {
   }
 }
 
-/// By the midpoint rule on the file's own cells, from one polar step of k1.
+/// By the midpoint rule on the file's own cells, from one polar step of k1, with both ways round.
 Triple summed_albedo(const backend::MeasuredPart& part, std::size_t first) {
   const double step = kHalfTurn / 2 / static_cast<double>(part.polar_steps);
   Triple sum;
@@ -261,8 +261,10 @@ Triple summed_albedo(const backend::MeasuredPart& part, std::size_t first) {
     const double area = std::sin((2 * static_cast<double>(second) + 1) * step) * step * kHalfTurn /
                         static_cast<double>(part.azimuth_steps);
     for (std::size_t azimuth = 0; azimuth < part.azimuth_steps; ++azimuth) {
-      const float* const color = &part.colors[part.index(first, second, azimuth)];
-      sum = sum + Triple{color[0], color[1], color[2]} * area;
+      for (const std::size_t i :
+           {part.index(first, second, azimuth), part.index(second, first, azimuth)}) {
+        sum = sum + Triple{part.colors[i], part.colors[i + 1], part.colors[i + 2]} * (area / 2);
+      }
     }
   }
   return sum;
@@ -278,7 +280,7 @@ TEST(Measurements, TheSdksPaintsHaveTheirAlbedoAndAHighlightInTheMirrorDirection
     EXPECT_TRUE(is_sound(paint)) << name;
     const Triple found = albedo(paint, k1),
                  expected = summed_albedo(backend::read_mbsdf(file)[0], 20);
-    EXPECT_LT((found - expected).length(), 0.03 * expected.length())
+    EXPECT_LT((found - expected).length(), 0.01 * expected.length())
         << name << text_of(found) << text_of(expected);
     EXPECT_GT(paint.evaluate(k1, {-k1.x, 0, k1.z}).value.y, 10 * paint.evaluate(k1, k1).value.y);
   }
