@@ -36,6 +36,10 @@ HWY_NOINLINE Set access_memory(Tm& tm, Set wanting, unsigned first) {
   Lanes& lanes = tm.lanes;
   Tally& tally = tm.workspace.tally;
   std::uint64_t busy_banks = lanes.taken_banks;
+  if (busy_banks == ~0ULL && tm.l1.has_room_for_store(lanes.now)) [[unlikely]] {
+    tally.l1.bank_conflicts += size_of(wanting);
+    return 0;
+  }
   std::array<std::uint32_t, 64> words_read;
   Set issued = 0;
   const Set storing = wanting & static_cast<Set>(lanes.storing);

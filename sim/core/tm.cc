@@ -141,9 +141,7 @@ void Tm::deliver(const Request& request) {
   }
   const Cycle read = lanes.now + plan.machine.l1_latency();
   const ThreadSet waiting = l1.fill(request);
-  for (const std::unique_ptr<Walker>& each : walkers_) {
-    if (each) each->receive(request, waiting);
-  }
+  for (Walker& each : walkers_) each.receive(request, waiting);
   for (const unsigned thread : Members(waiting)) {
     Thread& own = threads_[thread];
     const Cycle asked = thread == request.thread ? request.cycle : kNever;

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <memory>
 #include <memory_resource>
 #include <string>
 #include <vector>
@@ -177,7 +176,6 @@ class Tm {
   void toggle_region(unsigned thread, std::uint32_t region);
   void report(unsigned thread, Event::Kind kind, Cycle cycle, std::string text = {});
 
-  /// Made when it is first wanted.
   Walker& walker(isa::Unit unit);
   /// Which of the threads get the plug-in units that they want.
   ThreadSet take_plug_ins(ThreadSet asking, unsigned first);
@@ -197,7 +195,7 @@ class Tm {
   std::pmr::vector<Thread> threads_;
   TimeQueue<Reply, Earlier> inbox_;
   Link link_;
-  std::vector<std::unique_ptr<Walker>> walkers_;  ///< by plug-in, or empty
+  std::vector<Walker> walkers_;  ///< empty until one is wanted
   Pipes pipes_;
 
   std::vector<std::uint32_t> slots_;

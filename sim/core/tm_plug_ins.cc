@@ -8,10 +8,13 @@
 namespace traxlab::sim {
 
 Walker& Tm::walker(isa::Unit unit) {
-  walkers_.resize(isa::kPlugInCount);
-  std::unique_ptr<Walker>& made = walkers_[isa::plug_in_number(unit)];
-  if (!made) made = std::make_unique<Walker>(*this, unit);
-  return *made;
+  if (walkers_.empty()) {
+    for (std::size_t number = 0; number < isa::kPlugInCount; ++number) {
+      const isa::Unit each = isa::plug_in_unit(number);
+      if (is_walker(each) && plan.machine.tm.has(each)) walkers_.emplace_back(*this, each);
+    }
+  }
+  return *std::ranges::find(walkers_, unit, &Walker::unit);
 }
 
 ThreadSet Tm::take_plug_ins(ThreadSet asking, unsigned first) {
@@ -61,9 +64,7 @@ void Tm::start_walk(unsigned thread) {
 Cycle Tm::run_walkers() {
   lanes.taken_banks = 0;
   Cycle next = kNever;
-  for (const std::unique_ptr<Walker>& each : walkers_) {
-    if (each) next = std::min(next, each->read());
-  }
+  for (Walker& each : walkers_) next = std::min(next, each.read());
   // The banks must be given back.
   return lanes.taken_banks != 0 ? lanes.now + 1 : next;
 }

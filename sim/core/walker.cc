@@ -6,9 +6,15 @@
 #include "sim/core/tm.hpp"
 
 namespace traxlab::sim {
+namespace {
+
+std::uint8_t before(std::uint8_t place) { return place - 1; }
+
+}  // namespace
 
 Walker::Walker(Tm& tm, isa::Unit unit)
     : tm_(tm),
+      unit_(unit),
       config_(pipe_config(tm.plan.machine, unit)),
       statistics_(tm.workspace.tally.plug_ins[isa::plug_in_number(unit)]),
       l1_latency_(tm.plan.machine.l1_latency()),
@@ -41,30 +47,32 @@ void Walker::go_on(unsigned thread, Cycle cycle) {
   ray.word = ray.step->first_word;
   ray.end = ray.word + ray.step->words;
   const Turn turn = cycle << kThreadBits | thread;
-  turns_.insert(std::ranges::find_if(turns_, [turn](Turn other) { return other < turn; }), turn);
+  std::uint8_t place = end_of_turns_++;
+  for (; place != first_turn_ && turns_[before(place)] > turn; --place) {
+    turns_[place] = turns_[before(place)];
+  }
+  turns_[place] = turn;
 }
 
 Cycle Walker::read() {
   const Cycle now = tm_.lanes.now;
-  // `passed` rays have had their read of this cycle, and keep their turns for more.
-  for (std::size_t passed = 0; passed < turns_.size() && ports_.is_free(now);) {
-    const auto turn = turns_.end() - 1 - passed;
-    if (*turn >> kThreadBits > now) break;
-    const unsigned thread = *turn % (1U << kThreadBits);
+  for (std::uint8_t place = first_turn_; place != end_of_turns_ && ports_.is_free(now); ++place) {
+    if (turns_[place] >> kThreadBits > now) break;
+    const unsigned thread = turns_[place] % (1U << kThreadBits);
     if (!read_for(thread)) {
       ++statistics_.refused_reads;
       break;
     }
     ports_.take(now);
     ++statistics_.reads;
-    if (const Ray& ray = rays_[thread]; ray.word != ray.end) {
-      ++passed;
-    } else {
-      turns_.erase(turn);
-      if (ray.missing.empty()) finish_step(thread);
-    }
+    const Ray& ray = rays_[thread];
+    if (ray.word != ray.end) continue;  // it keeps its turn
+    for (std::uint8_t gap = place; gap != first_turn_; --gap) turns_[gap] = turns_[before(gap)];
+    ++first_turn_;
+    if (ray.missing.empty()) finish_step(thread);
   }
-  return turns_.empty() ? kNever : std::max(now + 1, turns_.back() >> kThreadBits);
+  if (first_turn_ == end_of_turns_) return kNever;
+  return std::max(now + 1, turns_[first_turn_] >> kThreadBits);
 }
 
 bool Walker::read_for(unsigned thread) {

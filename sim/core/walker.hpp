@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -19,6 +20,8 @@ class Tm;
 class Walker {
  public:
   Walker(Tm& tm, isa::Unit unit);
+
+  isa::Unit unit() const { return unit_; }
 
   /// Takes a place among the rays in flight, if one is free.
   bool admit();
@@ -55,13 +58,17 @@ class Walker {
   void finish_step(unsigned thread);
 
   Tm& tm_;
+  const isa::Unit unit_;
   const UnitConfig config_;
   PlugInStatistics& statistics_;
   const Cycle l1_latency_;
   const std::uint32_t read_words_;
   Pool ports_;
   std::vector<Ray> rays_;
-  std::vector<Turn> turns_;  ///< in descending order
+  /// A ring in ascending order, whose ends wrap around by themselves.
+  std::array<Turn, 1U << kThreadBits> turns_{};
+  std::uint8_t first_turn_ = 0;
+  std::uint8_t end_of_turns_ = 0;
   std::uint32_t free_places_;
   std::vector<Cycle> places_free_at_;  ///< of those whose rays have only to be handed back
 };
