@@ -1,6 +1,3 @@
-description: The default TM with ray-box, ray-triangle and traversal units
-tm:
-  units:
-    raybox: {count: 2}
-    raytri: {count: 1}
-    traversal: {count: 1}
+description: The default TM with ray-box and ray-triangle pipelines, and a traversal unit
+extends: rt-pipelines
+tm.units.traversal.count: 1

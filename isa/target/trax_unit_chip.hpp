@@ -43,12 +43,6 @@
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wregister"
 
-namespace traxlab::units {
-#define TRAX_UNIT(Class, ...) struct Class;
-#include "trax_units.def"
-#undef TRAX_UNIT
-}  // namespace traxlab::units
-
 namespace trax_detail {
 
 // Volatile, or one might be moved out of a branch that a machine without the unit never takes.

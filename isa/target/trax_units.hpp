@@ -53,6 +53,11 @@ TRAX_INLINE typename Unit::Results trax_unit(const typename Unit::Operands& oper
 #endif
 }
 
+/// How many of a unit each TM has: `trax_unit_count(traxlab::units::kRayBox)`. 1 under --native.
+TRAX_INLINE int trax_unit_count(traxlab::units::Number unit) {
+  return TRAX ? trax_getid(traxlab::units::kFirstUnitId + unit) : 1;
+}
+
 // ---- Rays. A Point is any type with x, y and z. ------------------------------------------------
 
 using TraxRay = traxlab::units::PreparedRay;

@@ -88,7 +88,8 @@ bool is_allowed(const isa::Instruction& in, const isa::ThreadState& thread, cons
     case Op::kTraxHalt:
       return operand == 0;
     case Op::kTraxId:
-      return operand <= TRAX_ID_TM_THREAD_COUNT;
+      return operand <= TRAX_ID_TM_THREAD_COUNT ||
+             operand - units::kFirstUnitId < isa::kPlugInCount;
     case Op::kTraxRegion:
       return operand < kRegionCount;
     case Op::kTraxCount:
@@ -111,8 +112,10 @@ std::uint32_t identity(std::uint32_t which, ThreadId id, const Machine& machine)
       return id.tm / machine.tms_per_l2;
     case TRAX_ID_CHIP_THREAD_COUNT:
       return machine.threads();
-    default:
+    case TRAX_ID_TM_THREAD_COUNT:
       return machine.tm.threads;
+    default:
+      return machine.tm.plug_in(isa::plug_in_unit(which - units::kFirstUnitId)).count;
   }
 }
 

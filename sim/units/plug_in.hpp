@@ -18,6 +18,13 @@ enum Number : unsigned char {
 #undef TRAX_UNIT
 };
 
+#define TRAX_UNIT(Class, ...) struct Class;
+#include "../../isa/target/trax_units.def"
+#undef TRAX_UNIT
+
+/// trax.id gives the count of a unit in a TM for this plus its number.
+inline constexpr unsigned kFirstUnitId = 64;
+
 /// The arithmetic that a unit contains, from which its area and energy follow. All but the last
 /// work on floats, and a narrow one counts as a fraction.
 struct Parts {

@@ -12,5 +12,9 @@ traxlab_test(programs
   SOURCES programs_test.cc
   LIBRARIES traxlab::scene traxlab::sim traxlab::toolchain)
 
+traxlab_test(intersect
+  SOURCES intersect_test.cc
+  LIBRARIES traxlab::scene traxlab::sim traxlab::toolchain embree)
+
 add_executable(scene_bench scene_bench.cc)
 target_link_libraries(scene_bench PRIVATE traxlab_image_tracer)

@@ -3,6 +3,7 @@
 //   --param intersect=software   the thread walks the BVH and does the tests (the default)
 //                     pipelines  the thread walks it, and the raybox and raytri units do the tests
 //                     traversal  the traversal unit does it all
+//                     auto       the last of those that the machine has the units for
 //
 // All three are one walk, sim/units/bvh_walk.hpp, and find the same hits in any layout.
 #pragma once
@@ -34,7 +35,7 @@ class Bvh {
   }
 
  private:
-  enum class Way { kSoftware, kPipelines, kTraversal };
+  enum class Way { kSoftware, kPipelines, kTraversal, kAuto };
   /// Each way and layout is a function of its own, so the icache holds only the one that is used,
   /// and both kinds of ray share it.
   using Search = Hit (*)(const TraxBvh& layout, Ray ray, float max_t, bool any_hit);
@@ -91,9 +92,16 @@ class Bvh {
     return layout_.node_words == kWide ? other_walk<Tests, kWide> : other_walk<Tests, kTreelets>;
   }
 
+  static TRAX_ASIDE Way way_for_machine() {
+    using namespace traxlab::units;
+    if (trax_unit_count(kRayBox) == 0 || trax_unit_count(kRayTri) == 0) return Way::kSoftware;
+    return trax_unit_count(kTraversal) == 0 ? Way::kPipelines : Way::kTraversal;
+  }
+
   Search choose_search() const {
-    const Way way =
-        trax_param_choice("intersect", Way::kSoftware, "software", "pipelines", "traversal");
+    Way way = trax_param_choice("intersect", Way::kSoftware, "software", "pipelines", "traversal",
+                                "auto");
+    if (way == Way::kAuto) way = way_for_machine();
     if (way == Way::kSoftware) return for_layout<SoftwareTests>(usual_walk);
     if (way == Way::kTraversal) return hand_over;
     return for_layout<PipelineTests>(other_walk<PipelineTests, kBinary>);

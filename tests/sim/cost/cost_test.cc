@@ -185,6 +185,29 @@ TEST(Energy, IsEachUseTimesItsPrice) {
   EXPECT_DOUBLE_EQ(spent.total_j(), parts.total() + spent.leakage_j + spent.dram.total_j());
 }
 
+TEST(Energy, APlugInUnitIsTheSumOfItsParts) {
+  const Machine machine =
+      with({"tms_per_l2=3", "tm.units.raybox.count=2", "tm.units.traversal.count=1",
+            "tm.units.traversal.rays_in_flight=8"});
+  Statistics run = busy_run();
+  run.plug_ins[plug_in_number(Unit::kRayBox)].from_walkers = 900;
+  const auto box = static_cast<std::size_t>(UnitKind::kRayBox);
+  const auto walker = static_cast<std::size_t>(UnitKind::kTraversal);
+  const double word_mm2 = 0.0147665 / 128;
+  EXPECT_NEAR(area_mm2(machine).units[box],
+              6 * (6 * .003 + 7 * .0165 + 13 * .00072 + 14 * word_mm2), 1e-9);
+  EXPECT_NEAR(area_mm2(machine).units[walker],
+              3 * (18 * .00072 + 4 * .00066 + 3 * .003 + .0165 * 4 / 3 + 6 * .001814 +
+                   8 * (19 * word_mm2 + 448 * 7.4e-6)),
+              1e-6);
+  const ByPart spent = energy(machine, run).dynamic_j;
+  EXPECT_NEAR(1e9 * spent.units[box], 1000 * (6 * .0074 + 7 * .0142 + 13 * .000536), 1e-6);
+  EXPECT_NEAR(1e9 * spent.units[walker],
+              400 * (18 * .000536 + 4 * .000572 + 19 * .00789613 + 2 * .00692867) +
+                  50 * (3 * .0074 + .0142 * 4 / 3 + 6 * .001),
+              1e-4);
+}
+
 TEST(Energy, ACacheThatIsOffSpendsNothing) {
   const Machine machine = with({"l2.enabled=off", "cost.l2.energy_nj=1"});
   EXPECT_EQ(energy(machine, busy_run()).dynamic_j.l2, 0);
