@@ -64,9 +64,15 @@ TEST(LineChanges, AccountForEveryCycle) {
     return made;
   };
   const ProfileRecord before{
-      {line(1, "same", 5), line(2, "twin", 10), line(3, "twin", 20), line(9, "gone", 300)}, {}};
+      {line(1, "same", 5), line(2, "twin", 10), line(3, "twin", 20), line(9, "gone", 300)},
+      {},
+      {},
+      {}};
   const ProfileRecord after{
-      {line(1, "new", 40), line(2, "same", 5), line(3, "twin", 11), line(4, "twin", 18)}, {}};
+      {line(1, "new", 40), line(2, "same", 5), line(3, "twin", 11), line(4, "twin", 18)},
+      {},
+      {},
+      {}};
   std::vector<std::string> changes;
   for (const CostChange& change : line_changes(before, after, WaitsGoTo::kWaiting)) {
     changes.push_back(fmt::format("{} {}", change.name, change.growth()));
