@@ -10,7 +10,7 @@ target_link_libraries(traxlab_test_vulkan PRIVATE Vulkan::Vulkan)
 
 traxlab_test(backend
   SOURCES batch.cc command_test.cc derivatives_test.cc image_files_test.cc language_test.cc
-          link_unit_test.cc materials_test.cc random_function.cc textures_test.cc
+          link_unit_test.cc lobes_test.cc materials_test.cc random_function.cc textures_test.cc
   LIBRARIES traxlab::backend traxlab::scene traxlab::sim traxlab_test_command traxlab_test_vulkan
             PkgConfig::stb)
 
