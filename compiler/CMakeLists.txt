@@ -1,6 +1,7 @@
 add_subdirectory(ir)
 add_subdirectory(mdl)
 add_subdirectory(material)
+add_subdirectory(graph)
 add_subdirectory(toolchain)
 add_subdirectory(backend)
 add_subdirectory(distill)

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/graph/library.hpp"
 #include "compiler/graph/node.hpp"
 #include "compiler/material/compile.hpp"
 #include "compiler/mdl/loader.hpp"
@@ -60,6 +61,11 @@ class Graph {
   static Graph load(const std::filesystem::path& file, mdl::Loader& loader,
                     const LoadOptions& options = {});
 
+  /// Its file's, without the folder and the ending.
+  const std::string& name() const;
+  /// The types that its nodes may have, other than subgraphs.
+  const NodeLibrary& library() const;
+
   /// In the order of the file, and then those of subgraphs.
   std::span<const Node* const> nodes() const;
   /// By `Node::name`; null if there is none.
@@ -68,6 +74,8 @@ class Graph {
   Port port(std::string_view path) const;
   /// What `output` names, or else the last node that nothing reads. Throws if there is none.
   Port output() const;
+  /// False for a file that has only subgraphs.
+  bool has_output() const;
 
   /// Any port, as a DAG whose nodes' locations have the graph's nodes as their `part`.
   Lowered lower(const Port& port, const LowerOptions& options = {}) const;
@@ -89,6 +97,12 @@ class Graph {
 
   std::shared_ptr<const Data> data_;
 };
+
+/// A lowered graph as an instance of a definition, whose parameters are those of its block.
+material::Instance as_instance(const material::CompiledMaterial& compiled);
+
+/// Those that its attributes, or its result, are connected to; each once.
+std::vector<const Node*> nodes_read_by(const Node& node);
 
 /// Throws the mdl::CompileError that shows the place and its line.
 [[noreturn]] void refuse(const Place& place, const std::string& cause);

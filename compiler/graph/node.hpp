@@ -1,6 +1,7 @@
 // The nodes of a checked graph. docs/graphs.md has the format that they are read from.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -103,8 +104,9 @@ struct Node {
 
   Animation states;               ///< of ints; empty if it is always normal
   std::optional<ir::Value> last;  ///< the output that hasNoEffect keeps, if the file has it
-  bool is_animated = false;       ///< its output can change with time
-  std::size_t index = 0;          ///< in `Graph::nodes`
+  std::optional<std::array<float, 2>> position;  ///< `at`: where an editor draws it
+  bool is_in_shared = false;  ///< in a Subgraph's body, where only its uses can lower it
+  std::size_t index = 0;      ///< in `Graph::nodes`
 
   State state_at(double time) const;
   /// When its output was last computed: `time` itself, unless it then has no effect.

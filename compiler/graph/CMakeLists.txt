@@ -1,0 +1,5 @@
+traxlab_library(graph
+  SOURCES animation.cc arguments.cc binder.cc checker.cc code.cc document.cc drafts.cc graph.cc
+          library.cc lower.cc node.cc outline.cc settings.cc types.cc values.cc yaml.cc
+  PUBLIC traxlab::material
+  PRIVATE traxlab::yaml)
