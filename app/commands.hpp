@@ -20,6 +20,7 @@ Exit run_command(const Arguments& arguments);
 Exit sweep_command(const Arguments& arguments);
 Exit optimize_command(const Arguments& arguments);
 Exit material_command(const Arguments& arguments);
+Exit nodes_command(const Arguments& arguments);
 Exit compare_command(const Arguments& arguments);
 Exit machines_command(const Arguments& arguments);
 Exit disassemble_command(const Arguments& arguments);

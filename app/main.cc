@@ -21,6 +21,7 @@ constexpr NamedCommand kCommands[] = {
     {"sweep", "run a program on a grid of machines, scenes and settings", sweep_command},
     {"optimize", "search for the best machine within limits on area and power", optimize_command},
     {"material", "check, inspect, compile and render MDL materials", material_command},
+    {"nodes", "list the nodes that graphs are made of, or show one", nodes_command},
     {"compare", "show what differs between runs, or grade pictures and records", compare_command},
     {"machines", "list the named machines, or print one with its area", machines_command},
     {"disassemble", "list a program's instructions beside their source lines", disassemble_command},

@@ -9,22 +9,11 @@
 namespace traxlab::app {
 namespace {
 
-/// Whether no number in `low` is above its counterpart in `high`.
-bool is_at_most(const ir::Value& low, const ir::Value& high) {
-  if (low.type()->is_compound()) return std::ranges::equal(low.parts(), high.parts(), is_at_most);
-  const ir::Value pair[] = {low, high};
-  return ir::fold(ir::Op::kLessEqual, ir::bool_type(), pair).as_bool();
-}
-
 void warn_of_values_out_of_range(const material::Instance& instance) {
   for (const ir::Variable* parameter : instance.definition().function().parameters) {
     const std::optional<material::Argument>& given = instance.given()[parameter->index];
-    const ir::Annotation* range = ir::find_annotation(parameter->annotations, "::anno::hard_range");
-    if (!given || range == nullptr || given->value().type() != range->arguments[0].type()) continue;
-    const std::vector<ir::Value>& ends = range->arguments;
-    if (is_at_most(ends[0], given->value()) && is_at_most(given->value(), ends[1])) continue;
-    print_warning(fmt::format("--arg {}: {} is outside its hard range, {} to {}", parameter->name,
-                              to_string(given->value()), to_string(ends[0]), to_string(ends[1])));
+    const std::string problem = given ? material::range_problem(*parameter, given->value()) : "";
+    if (!problem.empty()) print_warning(fmt::format("--arg {}: {}", parameter->name, problem));
   }
 }
 

@@ -6,6 +6,7 @@
 #include "compiler/graph/types.hpp"
 #include "compiler/ir/evaluate.hpp"
 #include "compiler/material/path.hpp"
+#include "compiler/material/source.hpp"
 #include "support/text.hpp"
 
 namespace traxlab::graph {
@@ -244,7 +245,8 @@ void Binder::bind(const Draft& draft, const Slot& slot, Attribute& attribute) {
   if (slot.whole != nullptr) {
     const bool is_rgba =
         (is_array(type) ? type->element : type) == ir::vector_type(ir::float_type(), 4) &&
-        annotation_text(declaration.annotations, "::anno::usage") == "color";
+        (draft.node->kind == Node::Kind::kHost ||
+         annotation_text(declaration.annotations, "::anno::usage") == "color");
     attribute.source = bind(*slot.whole, {type, is_rgba}, site);
   } else if (declaration.default_value != nullptr || slot.is_given()) {
     if (type->is_deferred_array()) {
@@ -257,6 +259,12 @@ void Binder::bind(const Draft& draft, const Slot& slot, Attribute& attribute) {
                                           draft.node->name, with_article(type), declaration.name));
   }
   attribute.type = attribute.source.type;
+  for (const Key& key : attribute.source.keys.keys) {
+    const std::string problem = material::range_problem(declaration, key.value);
+    if (!problem.empty())
+      documents_.warnings.emplace_back(mdl::Severity::kWarning, attribute.source.place.location,
+                                       problem);
+  }
   for (const Slot::Component& component : slot.components)
     bind_override(component, site, attribute);
 }

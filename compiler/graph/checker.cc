@@ -84,9 +84,7 @@ class GraphChecker {
   bool has_enough_errors() const { return std::ssize(errors_) >= mdl::kMaxErrors; }
 
   [[noreturn]] void throw_errors() {
-    std::set<std::string> seen;
-    std::erase_if(errors_,
-                  [&](const mdl::Diagnostic& one) { return !seen.insert(to_string(one)).second; });
+    drop_repeats(errors_);
     const auto count =
         std::ranges::count(errors_, mdl::Severity::kError, &mdl::Diagnostic::severity);
     throw mdl::CompileError(fmt::format("{}: {} error{}", data_.documents.files.front().string(),
@@ -378,6 +376,12 @@ class GraphChecker {
 }  // namespace
 
 void check_graph(Graph::Data& data, mdl::Loader& loader) { GraphChecker(data, loader).check(); }
+
+void drop_repeats(std::vector<mdl::Diagnostic>& diagnostics) {
+  std::set<std::string> seen;
+  std::erase_if(diagnostics,
+                [&](const mdl::Diagnostic& one) { return !seen.insert(to_string(one)).second; });
+}
 
 std::vector<int> read_by_default(const ir::Variable* declaration) {
   if (declaration == nullptr || declaration->default_value == nullptr ||

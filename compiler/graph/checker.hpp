@@ -21,6 +21,9 @@ struct Graph::Data {
 /// Fills in all but the documents. Throws mdl::CompileError with every error that it finds.
 void check_graph(Graph::Data& data, mdl::Loader& loader);
 
+/// Each use of a subgraph finds the same faults in it.
+void drop_repeats(std::vector<mdl::Diagnostic>& diagnostics);
+
 /// The earlier attributes that this one's default reads.
 std::vector<int> read_by_default(const ir::Variable* declaration);
 

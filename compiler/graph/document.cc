@@ -59,9 +59,9 @@ void count_uses(const Yaml& yaml, const Document& document) {
 
 class DocumentReader {
  public:
-  DocumentReader(mdl::Loader& loader, Documents& out)
-      : loader_(loader), out_(out), standard_(NodeLibrary::standard(loader)) {
-    out.module.imports = standard_.modules();
+  DocumentReader(mdl::Loader& loader, Documents& out) : loader_(loader), out_(out) {
+    out.standard = NodeLibrary::standard(loader);
+    out.module.imports = out.standard.modules();
     out.module.imports.push_back(loader.built_ins());
   }
 
@@ -78,7 +78,7 @@ class DocumentReader {
     for (const std::string& setting : options.settings) {
       apply_setting(setting, document.root, out_.sources.emplace_back());
     }
-    document.library = standard_;
+    document.library = out_.standard;
     importing_.push_back(fs::weakly_canonical(file));
     read_imports(document);
     read_[importing_.back()] = &document;
@@ -240,7 +240,7 @@ class DocumentReader {
 
   mdl::Loader& loader_;
   Documents& out_;
-  NodeLibrary standard_;
+
   std::vector<fs::path> importing_;
   std::map<fs::path, const Document*> read_;
   std::set<std::string> names_;

@@ -48,6 +48,7 @@ struct Document {
 
 /// Owns all that nodes point to.
 struct Documents {
+  NodeLibrary standard;
   std::deque<ir::SourceFile> sources;
   std::deque<Document> documents;  ///< the first is the graph's own
   std::deque<Definition> definitions;

@@ -1,6 +1,7 @@
 #include "compiler/graph/graph.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "compiler/graph/checker.hpp"
 #include "compiler/graph/outline.hpp"
@@ -32,9 +33,7 @@ Graph Graph::load(const std::filesystem::path& file, mdl::Loader& loader,
   check_graph(*data, loader);
   std::vector<mdl::Diagnostic>& warnings = data->documents.warnings;
   std::ranges::move(loader.take_warnings(), std::back_inserter(warnings));
-  std::set<std::string> seen;
-  std::erase_if(warnings,
-                [&](const mdl::Diagnostic& one) { return !seen.insert(to_string(one)).second; });
+  drop_repeats(warnings);
   return Graph(data);
 }
 

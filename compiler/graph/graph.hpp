@@ -30,6 +30,8 @@ struct LowerOptions {
   double time = 0;
   /// In class mode, makes parameters of the defaults too, so that an editor may change any.
   bool keep_defaults = false;
+  /// Gives what the `as_color` node makes of the port. A material stays one.
+  bool as_color = false;
 };
 
 /// The output of a kHost node, which a parameter stands for in either mode. The host writes its

@@ -1,6 +1,7 @@
 // From a port to a DAG. Each attribute and output is a task, done once in each context and after
 // those that it reads. A chain of nodes may be of any length, so this keeps a stack of its own.
 #include <algorithm>
+#include <climits>
 #include <map>
 
 #include "compiler/graph/arguments.hpp"
@@ -24,7 +25,7 @@ struct Task {
 class Lowering {
  public:
   Lowering(const std::shared_ptr<const Graph::Data>& data, const LowerOptions& options)
-      : options_(options), arguments_(*dag_, options) {
+      : options_(options), library_(data->documents.standard), arguments_(*dag_, options) {
     dag_->keep({data, &data->documents.module});
     dag_->keep(functions_);
   }
@@ -47,7 +48,8 @@ class Lowering {
       pending.pop_back();
     }
     work_for(*port.node);
-    const Value root = read(port, {});
+    Value root = read(port, {});
+    if (options_.as_color && !root->type->is_material()) root = shown(root, place_of(port));
     dag_->set_origin({});
     return std::move(arguments_).finish(name, std::move(dag_), root);
   }
@@ -58,6 +60,26 @@ class Lowering {
     ir::Location origin = node.place.location;
     origin.part = &node.name;
     dag_->set_origin(origin, node.function != nullptr && node.function->module->in_library);
+  }
+
+  Value shown(Value value, const Place& place) {
+    if (value->type == ir::basic_type(ir::TypeKind::kBsdf)) {
+      const ir::Function& surface = *library_.find("surface")->overloads.front();
+      material::Nodes arguments = {value};
+      while (arguments.size() < surface.parameters.size()) {
+        arguments.push_back(
+            inline_expression(*surface.parameters[arguments.size()]->default_value, arguments));
+      }
+      return dag_->call(surface, std::move(arguments));
+    }
+    const auto wanted = [](const ir::Function* function) { return function->parameters[0]->type; };
+    const ir::Function* best =
+        std::ranges::min(library_.find("as_color")->overloads, {}, [&](const ir::Function* one) {
+          return conversion_cost(value->type, wanted(one)).value_or(INT_MAX);
+        });
+    if (!conversion_cost(value->type, wanted(best)))
+      refuse(place, with_article(value->type) + " cannot be shown as a colour");
+    return dag_->call(*best, {convert(*dag_, value, wanted(best))});
   }
 
   static Context context_of(const Attribute& attribute, Context context) {
@@ -275,6 +297,7 @@ class Lowering {
   }
 
   const LowerOptions& options_;
+  const NodeLibrary& library_;
   std::unique_ptr<material::Dag> dag_ = std::make_unique<material::Dag>();
   std::shared_ptr<ir::Module> functions_ = std::make_shared<ir::Module>();
   Arguments arguments_;

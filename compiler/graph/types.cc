@@ -162,7 +162,7 @@ std::string connection_problem(const ir::Type* from, const ir::Type* to) {
 
 const material::Node* convert(material::Dag& dag, const material::Node* value, const ir::Type* to) {
   const ir::Type* from = value->type;
-  if (from == to) return value;
+  if (from == to || (to->is_deferred_array() && !stands_for_field(from))) return value;
   if (stands_for_field(from)) return convert(dag, dag.member(value, 0), to);
   if (mdl::same_shape(from, to)) return dag.operation(ir::Op::kConvert, to, {value});
   if (from->is_scalar())

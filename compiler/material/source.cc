@@ -1,5 +1,6 @@
 #include "compiler/material/source.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "compiler/material/database.hpp"
@@ -7,6 +8,16 @@
 #include "support/text.hpp"
 
 namespace traxlab::material {
+namespace {
+
+/// Whether no number in `low` is above its counterpart in `high`.
+bool is_at_most(const ir::Value& low, const ir::Value& high) {
+  if (low.type()->is_compound()) return std::ranges::equal(low.parts(), high.parts(), is_at_most);
+  const ir::Value pair[] = {low, high};
+  return ir::fold(ir::Op::kLessEqual, ir::bool_type(), pair).as_bool();
+}
+
+}  // namespace
 
 std::pair<std::filesystem::path, std::string> split_source(const std::string& source) {
   constexpr std::string_view kSeparator = ".mdl::";
@@ -59,10 +70,19 @@ std::vector<std::filesystem::path> files_of(const CompiledMaterial& compiled) {
     const mdl::ModulePtr module = pending.back();
     pending.pop_back();
     if (!seen.insert(module).second) continue;
-    files.push_back(module->source.path);
+    if (!module->source.path.empty()) files.push_back(module->source.path);
     pending.insert(pending.end(), module->imports.begin(), module->imports.end());
   }
   return files;
+}
+
+std::string range_problem(const ir::Variable& parameter, const ir::Value& value) {
+  const ir::Annotation* range = ir::find_annotation(parameter.annotations, "::anno::hard_range");
+  if (range == nullptr || value.type() != range->arguments[0].type()) return "";
+  const std::vector<ir::Value>& ends = range->arguments;
+  if (is_at_most(ends[0], value) && is_at_most(value, ends[1])) return "";
+  return fmt::format("{} is outside its hard range, {} to {}", to_string(value), to_string(ends[0]),
+                     to_string(ends[1]));
 }
 
 }  // namespace traxlab::material

@@ -27,4 +27,7 @@ void assign(Instance& instance, const std::string& assignment, mdl::Loader& load
 /// Its MDL files and resources.
 std::vector<std::filesystem::path> files_of(const CompiledMaterial& compiled);
 
+/// A warning if the value is outside the parameter's `hard_range`; otherwise empty.
+std::string range_problem(const ir::Variable& parameter, const ir::Value& value);
+
 }  // namespace traxlab::material

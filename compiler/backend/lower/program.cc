@@ -145,10 +145,12 @@ Flat Program::call_routine(Builder& builder, const ir::Function& function,
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const bool is_known_zero =
         knowing == Knowing::kZeros && std::ranges::all_of(arguments[i], &Operand::is_zero);
+    const bool is_captured = ir::find_annotation(function.parameters[i]->annotations,
+                                                 "::traxlab::node::captured") != nullptr;
     auto argument = arguments[i].begin();
     for (const Slot& slot : layout_.slots(function.parameters[i]->type)) {
-      const bool knows =
-          is_known_zero || (folds && argument->is_constant()) || is_worth_knowing(slot, *argument);
+      const bool knows = (is_captured && !argument->is_register()) || is_known_zero ||
+                         (folds && argument->is_constant()) || is_worth_knowing(slot, *argument);
       known.push_back(knows ? std::optional(*argument) : std::nullopt);
       if (!knows) passed.push_back(*argument);
       ++argument;
