@@ -2,6 +2,7 @@ find_package(Boost REQUIRED COMPONENTS program_options)
 
 add_subdirectory(advice)
 add_subdirectory(compare)
+add_subdirectory(graph)
 add_subdirectory(inspect)
 add_subdirectory(page)
 add_subdirectory(profile)

@@ -4,12 +4,13 @@
 #include "app/material/material_commands.hpp"
 #include "app/terminal.hpp"
 #include "app/text_table.hpp"
-#include "compiler/mdl/loader.hpp"
+#include "compiler/graph/graph.hpp"
 
 namespace traxlab::app {
 namespace {
 
-constexpr const char* kCheckIntroduction = R"(Usage: traxlab material check FILE.mdl... [OPTIONS]
+constexpr const char* kCheckIntroduction =
+    R"(Usage: traxlab material check FILE.mdl|GRAPH.yaml... [OPTIONS]
 
 Reads each file with all that it imports, and reports every error. A folder stands for the .mdl
 files under it, and ::a::b for that module. The exit status is 2 if any has an error.
@@ -57,10 +58,10 @@ class FileChecker {
   /// Prints its diagnostics and a line of summary, and says whether it passes.
   bool check(const std::string& input) {
     std::vector<mdl::Diagnostic> diagnostics;
-    mdl::ModulePtr module;
+    std::string contents;
     try {
-      module = input.starts_with("::") ? loader_.load_module(input) : loader_.load_file(input);
-      diagnostics = loader_.take_warnings();
+      contents = graph::is_graph_file(input) ? read_graph(input, diagnostics)
+                                             : read_module(input, diagnostics);
     } catch (const mdl::CompileError& error) {
       diagnostics = error.diagnostics();
     } catch (const InputError& error) {
@@ -73,15 +74,32 @@ class FileChecker {
       return std::ranges::count(diagnostics, severity, &mdl::Diagnostic::severity);
     };
     std::string summary =
-        module ? export_counts(*module) : counted(count(mdl::Severity::kError), "error");
+        !contents.empty() ? contents : counted(count(mdl::Severity::kError), "error");
     const auto warnings = count(mdl::Severity::kWarning);
     if (warnings > 0) summary += "; " + counted(warnings, "warning");
-    const bool passes = module != nullptr && !(strict_ && warnings > 0);
+    const bool passes = !contents.empty() && !(strict_ && warnings > 0);
     print(stdout, fmt::format("{}: {}, {}\n", input, passes ? "ok" : "failed", summary));
     return passes;
   }
 
  private:
+  // Each says what the file holds.
+  std::string read_module(const std::string& input, std::vector<mdl::Diagnostic>& warnings) {
+    const mdl::ModulePtr module =
+        input.starts_with("::") ? loader_.load_module(input) : loader_.load_file(input);
+    warnings = loader_.take_warnings();
+    return export_counts(*module);
+  }
+
+  std::string read_graph(const std::string& input, std::vector<mdl::Diagnostic>& warnings) {
+    const graph::Graph graph = graph::Graph::load(input, loader_);
+    graph.check_all();
+    warnings = graph.warnings();
+    if (!graph.has_output()) return "no nodes of its own";
+    return fmt::format("{}, giving {}", counted(graph.nodes().size(), "node"),
+                       graph.output().type()->name);
+  }
+
   /// Several files may import one that is broken.
   void print_new(const std::vector<mdl::Diagnostic>& diagnostics) {
     std::vector<mdl::Diagnostic> fresh;

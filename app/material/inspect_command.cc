@@ -15,7 +15,7 @@ namespace traxlab::app {
 namespace {
 
 constexpr const char* kInspectIntroduction =
-    R"(Usage: traxlab material inspect FILE.mdl[::NAME] [OPTIONS]
+    R"(Usage: traxlab material inspect FILE.mdl[::NAME]|GRAPH.yaml[::PATH] [OPTIONS]
 
 Compiles a material or a function, and shows its parameters and its DAG.
 )";
@@ -97,6 +97,10 @@ Exit material_inspect_command(const Arguments& arguments) {
   outputs.add("--save", split_source(options.save).first);
   const LoadedMaterial loaded = load_material(sources->front(), options.material);
   outputs.protect(loaded.files);
+  if (!options.save.empty() && !loaded.parts.empty()) {
+    throw InputError(
+        "--save writes a variant of an MDL definition; a graph's values are in its own file");
+  }
   const std::string report = inspection(loaded, options);
   if (!options.save.empty()) save_instance(loaded.instance, options);
   write_output(options.output, report);

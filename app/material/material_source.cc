@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "app/material/graph_source.hpp"
 #include "app/material/material_commands.hpp"
 #include "app/terminal.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace traxlab::app {
 namespace {
@@ -19,21 +21,36 @@ void warn_of_values_out_of_range(const material::Instance& instance) {
 
 }  // namespace
 
+double parse_time(const std::string& text) {
+  const std::optional<double> time = parse_number<double>(text);
+  if (!time) throw InputError(fmt::format("expected a time in seconds, but found '{}'", text));
+  return *time;
+}
+
 void add_material_options(CommandLine& command_line, MaterialOptions& options) {
   command_line.add(
       "Material",
       {mdl_path_option(options.mdl_paths),
-       {"--arg", "NAME=VALUE", "set a parameter to an MDL value or call; repeatable",
+       {"--arg", "NAME=VALUE", "set a parameter, or a graph's NODE.ATTRIBUTE; repeatable",
         append(options.arguments)},
        {"--class", "", "keep the arguments as parameters, in an argument block",
         [&](const std::string&) { options.compile.mode = material::Mode::kClass; }},
        {"--fold", "NAME", "with --class, compile this argument in all the same; repeatable",
         append(options.compile.fold)},
        {"--fold-switches", "", "with --class, compile in every bool and enum",
-        set_true(options.compile.fold_switches)}});
+        set_true(options.compile.fold_switches)},
+       {"--time", "SECONDS", "when a graph's animated values and states are taken (0)",
+        [&](const std::string& text) { options.time = parse_time(text); }},
+       {"--show", "PATH", "a graph's node or attribute, as a colour", store(options.show)}});
 }
 
 LoadedMaterial load_material(const std::string& source, const MaterialOptions& options) {
+  if (std::optional<LoadedMaterial> graph = load_graph(source, options)) {
+    std::ranges::copy(files_of(graph->compiled), std::back_inserter(graph->files));
+    return std::move(*graph);
+  }
+  if (!options.show.empty())
+    throw InputError("--show is for graphs; in MDL, name a value with --path");
   mdl::Loader loader(options.mdl_paths);
   material::Instance instance(material::definition_at(source, loader));
   for (const std::string& assignment : options.arguments)

@@ -81,6 +81,9 @@ class Graph {
 
   /// Any port, as a DAG whose nodes' locations have the graph's nodes as their `part`.
   Lowered lower(const Port& port, const LowerOptions& options = {}) const;
+  /// Lowers every node, and throws for what only that can find, such as a varying value where a
+  /// uniform one is needed.
+  void check_all() const;
   /// Computed on the host. Throws, at the port's place, if it depends on the shading point or on a
   /// host node's output.
   ir::Value value(const Port& port, double time = 0) const;

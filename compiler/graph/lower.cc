@@ -30,7 +30,8 @@ class Lowering {
     dag_->keep(functions_);
   }
 
-  Lowered lower(const std::string& name, const Port& port) && {
+  /// Does all that the port needs.
+  void prepare(const Port& port) {
     std::vector<Task> pending;
     add_reads({.kind = Source::Kind::kConnection, .from = port}, {}, pending);
     while (!pending.empty()) {
@@ -47,6 +48,10 @@ class Lowering {
       }
       pending.pop_back();
     }
+  }
+
+  Lowered lower(const std::string& name, const Port& port) && {
+    prepare(port);
     work_for(*port.node);
     Value root = read(port, {});
     if (options_.as_color && !root->type->is_material()) root = shown(root, place_of(port));
@@ -309,6 +314,12 @@ class Lowering {
 
 Lowered Graph::lower(const Port& port, const LowerOptions& options) const {
   return Lowering(data_, options).lower(name(), port);
+}
+
+void Graph::check_all() const {
+  const LowerOptions options;
+  Lowering lowering(data_, options);
+  for (const Node* node : nodes()) lowering.prepare(node->output());
 }
 
 }  // namespace traxlab::graph

@@ -1,0 +1,21 @@
+// Node types, described from their annotations.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/terminal.hpp"
+#include "compiler/graph/library.hpp"
+
+namespace traxlab::app {
+
+using NodeTypes = std::vector<const graph::NodeType*>;
+
+/// A line for each.
+std::string node_list(const NodeTypes& types, const Style& style);
+/// With its attributes.
+std::string node_description(const graph::NodeType& type, const Style& style);
+/// docs/nodes.md
+std::string node_reference(const NodeTypes& types);
+
+}  // namespace traxlab::app
