@@ -21,7 +21,7 @@ namespace traxlab::app {
 namespace {
 
 constexpr const char* kRenderIntroduction =
-    R"(Usage: traxlab material render FILE.mdl[::NAME] [OPTIONS]
+    R"(Usage: traxlab material render FILE.mdl[::NAME]|GRAPH.yaml[::PATH] [OPTIONS]
 
 Path-traces a material on a lit ball on the simulated chip, and reports what it costs: the cycles,
 code and stack of init, evaluate, sample and pdf. --profile adds its lines and its layers. The ball
@@ -121,6 +121,18 @@ bool wants_ball(const LoadedMaterial& loaded, const RenderOptions& options) {
          loaded.compiled.find("surface.scattering") != nullptr;
 }
 
+/// --time and --param time set one clock, for a graph's keys and for state::animation_time.
+void share_clock(RenderOptions& options) {
+  std::vector<std::string>& params = options.run.workload.params;
+  const auto given = std::ranges::find_if(
+      params, [](const std::string& param) { return param.starts_with("time="); });
+  if (given != params.end()) {
+    options.material.time = parse_time(given->substr(given->find('=') + 1));
+  } else if (options.material.time != 0) {
+    params.push_back(fmt::format("time={}", options.material.time));
+  }
+}
+
 /// Those that are 0 were not given.
 void default_sampling(scene::LayoutOptions& layout, const scene::LayoutOptions& defaults) {
   if (layout.num_samples == 0) layout.num_samples = defaults.num_samples;
@@ -152,6 +164,7 @@ Exit material_render_command(const Arguments& arguments) {
         "NAME=FILE.mdl`");
   }
 
+  share_clock(options);
   const LoadedMaterial loaded = load_material(only_material(*names), options.material);
   refuse_missing_textures(loaded.instance);
   if (wants_ball(loaded, options)) {
@@ -164,7 +177,9 @@ Exit material_render_command(const Arguments& arguments) {
   }
   GeneratedInputs& inputs = *workload.generated;
   std::ranges::copy(loaded.files, std::back_inserter(inputs.files));
+  inputs.parts = loaded.parts;
   inputs.options["program"] = *names;
+  if (!options.material.show.empty()) inputs.options["show"] = {options.material.show};
   inputs.options["args"] = options.material.arguments;
   return run(std::move(options.run), stopwatch);
 }

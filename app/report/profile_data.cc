@@ -16,6 +16,7 @@ using Json = nlohmann::ordered_json;
 constexpr std::size_t kMaxShownLines = 2500;
 constexpr std::size_t kMaxShownFunctions = 300;
 constexpr std::size_t kMaxShownBoxes = 2000;
+constexpr std::size_t kMaxShownParts = 1500;
 constexpr std::size_t kMaxShownInstructions = 5000;
 constexpr std::size_t kSourceBudgetBytes = 500'000;
 constexpr std::size_t kMaxShownWidth = 160;
@@ -177,13 +178,38 @@ class ProfileData {
 
 }  // namespace
 
+Json parts_data(const std::vector<ProfilePart>& parts) {
+  const auto weight = [&](std::size_t i) { return weight_of(parts[i].total); };
+  const std::set<std::size_t> shown = heaviest(parts.size(), kMaxShownParts, weight);
+  std::set<std::string_view> names;
+  for (const std::size_t i : shown) names.insert(parts[i].name);
+  Json list = Json::array();
+  std::size_t bytes = 0;
+  for (const std::size_t i : shown) {
+    const ProfilePart& part = parts[i];
+    Json inputs = Json::array();
+    for (const std::string& input : part.inputs) {
+      if (names.contains(input) && (bytes += input.size()) < kSourceBudgetBytes)
+        inputs.push_back(input);
+    }
+    list.push_back({{"name", part.name},
+                    {"kind", part.kind},
+                    {"place", part.place},
+                    {"inputs", std::move(inputs)},
+                    {"self", charge_data(part.self)},
+                    {"total", charge_data(part.total)}});
+  }
+  return list;
+}
+
 Json profile_data(const SourceProfile& profile) {
   const ProfileData data(profile);
   return {{"thread_cycles", profile.thread_cycles()},
           {"files", data.files()},
           {"lines", data.lines()},
           {"functions", data.functions()},
-          {"boxes", data.boxes()}};
+          {"boxes", data.boxes()},
+          {"parts", parts_data(profile.parts)}};
 }
 
 }  // namespace traxlab::app

@@ -94,7 +94,7 @@ std::string report_page(const ReportParts& parts) {
   return make_page(run_title(record), data,
                    {"app/report/report.css", "app/report/views.js", "app/report/pictures.js",
                     "app/report/profile.js", "app/report/pipeline.js", "app/report/materials.js",
-                    "app/report/report.js"});
+                    "app/report/graph.js", "app/report/report.js"});
 }
 
 }  // namespace traxlab::app

@@ -1,5 +1,6 @@
 // The report of one run, section by section.
 /* global page, views, pictureCards, profileSections, pipelineSection, materialSection */
+/* global graphSection */
 'use strict';
 
 (() => {
@@ -240,6 +241,7 @@
 
   page.show('report', data.title, '', [
     overview(), record.advice && advice(), record.materials && materialSection(record), issue(),
+    graphSection(data.profile.parts, data.profile.thread_cycles),
     ...profileSections(data.profile, data.waited_for),
     data.pipeline && pipelineSection(data.pipeline), memory(), cost(), details()
   ]);

@@ -18,4 +18,7 @@ nlohmann::ordered_json picture_data(const scene::Picture& picture,
 /// out of a large profile.
 nlohmann::ordered_json profile_data(const SourceProfile& profile);
 
+/// What graph.js draws: the dearest parts, with the connections between them.
+nlohmann::ordered_json parts_data(const std::vector<ProfilePart>& parts);
+
 }  // namespace traxlab::app
