@@ -47,7 +47,10 @@ TEST_F(WithUnits, TheRecordAddsUpAndReadsBack) {
   for (const Limit& limit : find_limits(read.machine, read.whole.statistics)) shares += limit.share;
   EXPECT_NEAR(shares, 1, 1e-12);
 
-  const Json& hottest = run["profile"]["lines"][0];
+  const Json& lines = run["profile"]["lines"];
+  const Json& hottest = *std::max_element(lines.begin(), lines.end(), [](auto& a, auto& b) {
+    return a["thread_cycles"] < b["thread_cycles"];
+  });
   EXPECT_THAT(hottest["source"].get<std::string>(), HasSubstr("trax_traversal("));
   EXPECT_EQ(hottest["result_unit"], "traversal");
   EXPECT_GE(hottest["waited_for"], run["units"]["traversal"]["waited_for"]);
