@@ -58,7 +58,8 @@ class Integrator {
   }
 
  private:
-  static constexpr int kSureEvents = 3;
+  /// After its first event, a path that carries less than this may be ended.
+  static constexpr float kDim = 0.25F;
 
   /// Such a path only looks for the light that its last direction finds.
   bool is_ending(const Path& path) const {
@@ -166,7 +167,7 @@ class Integrator {
       path.light = grey(__builtin_nanf(""));
       return false;
     }
-    turn(path, vertex, direction);
+    turn(path, vertex, direction, (data.event_type & MDL_EVENT_DIFFUSE) != 0);
     return survives(path);
   }
 
@@ -177,7 +178,7 @@ class Integrator {
     return data.pdf;
   }
 
-  void turn(Path& path, const Vertex& vertex, Vector direction) const {
+  void turn(Path& path, const Vertex& vertex, Vector direction, bool is_diffuse) const {
     const bool crosses = vertex.crosses(direction);
     ++(crosses || vertex.is_within() ? path.steps : path.bounces);
     const Ray ray = {vertex.origin(direction, options_.epsilon), direction};
@@ -186,7 +187,8 @@ class Integrator {
     eta = crosses ? min(eta / path.media.current().ior.y, 10.F) : 1;
     const SurfacePoint& point = vertex.point;
     const auto bounce = [&](Ray& change, const SurfacePoint::Change& surface) {
-      change = bounced_change(change, surface, point.normal, path.ray.direction, direction, eta);
+      // A diffuse bounce owes nothing to the direction that it came from.
+      change = is_diffuse ? Ray{surface.position, change.direction} : bounced_change(change, surface, point.normal, path.ray.direction, direction, eta);
     };
     bounce(path.spread.dx, point.dx);
     bounce(path.spread.dy, point.dy);
@@ -198,8 +200,8 @@ class Integrator {
   /// Russian roulette: dim paths mostly end, and the few that go on count for the rest.
   static bool survives(Path& path) {
     if (is_black(path.filter)) return false;
-    const float survival = largest(path.filter);
-    if (path.bounces + path.steps <= kSureEvents || survival >= 1) return true;
+    const float survival = largest(path.filter) * (1 / kDim);
+    if (path.bounces + path.steps == 1 || survival >= 1) return true;
     path.filter = path.filter * (1 / survival);
     return path.sampler.next().x < survival;
   }

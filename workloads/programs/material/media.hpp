@@ -7,7 +7,7 @@
 extern "C" MdlFunction tracer_transmittance, tracer_free_path;
 
 struct Medium {
-  int material;            ///< -1 for the space around everything
+  int material;            
   bool entered_from_back;  ///< so that a surface whose front is inside still encloses it
   bool is_clear;           ///< then it has only an `ior`
   Color ior;
@@ -72,9 +72,13 @@ struct Medium {
 /// Objects may nest or overlap. Where they do, the last one entered fills the space.
 class Media {
  public:
-  Media() { stack_[0] = {-1, false, true, grey(1)}; }
-  Media(const Media& other) : top_(other.top_) {
-    for (int i = 0; i <= top_; ++i) stack_[i] = other.stack_[i];
+  // Every path makes a copy, so these write no more than will be read.
+  Media() {
+    stack_[0].is_clear = true;
+    stack_[0].ior = grey(1);
+  }
+  Media(const Media& other) : Media() {
+    while (top_ < other.top_) enter(other.stack_[top_ + 1]);
   }
 
   const Medium& current() const { return stack_[top_]; }
