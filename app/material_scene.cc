@@ -28,7 +28,8 @@ std::vector<std::uint32_t> sky_words(const WorkloadOptions& options) {
   return shading::pack_environment(
       is_in_studio(options) ? tracer::studio_environment()
                             : shading::Environment{1, 1, {max(options.layout.background, {})}},
-      {shading.environment_scale, shading.environment_rotation});
+      {shading.environment_scale, shading.environment_rotation,
+       is_in_studio(options) ? tracer::kStudioRoomRadiance : 0});
 }
 
 /// The memory map's light has only a place. This makes it as bright at the middle of the model,

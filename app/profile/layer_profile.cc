@@ -16,17 +16,20 @@ struct LayerTree {
   const tracer::MaterialLabel* first = nullptr;
   std::size_t others = 0;
   std::vector<std::uint64_t> selves;  ///< one for each layer
+  std::uint64_t shared = 0;           ///< in its functions, but in no layer
+
+  std::string name() const {
+    return others == 0 ? first->name : fmt::format("{} and {} more", first->name, others);
+  }
 
   /// Appends a layer and all that it holds, and returns their thread-cycles.
   std::uint64_t list(int parent, std::uint32_t depth, std::vector<ProfileLayer>& out) const {
-    const std::string name =
-        others == 0 ? first->name : fmt::format("{} and {} more", first->name, others);
     std::uint64_t sum = 0;
     for (int i = parent + 1; i < std::ssize(selves); ++i) {
       const tracer::MaterialLabel::Layer& layer = first->layers[i];
       if (layer.parent != parent) continue;
       const std::size_t place = out.size();
-      out.push_back({name, layer.path, layer.function, layer.file, layer.line, depth, selves[i]});
+      out.push_back({name(), layer.path, layer.function, layer.file, layer.line, depth, selves[i]});
       const std::uint64_t total = selves[i] + list(i, depth + 1, out);
       out[place].total = total;
       if (total == 0) out.pop_back();
@@ -45,6 +48,9 @@ class LayerFinder {
       for (std::size_t i = 0; i < tree.selves.size(); ++i) {
         by_label_.try_emplace(tree.first->layers[i].label, &tree.selves[i]);
       }
+      for (const tracer::MaterialLabel::Function& function : tree.first->functions) {
+        by_symbol_.try_emplace(function.symbol, &tree.shared);
+      }
     }
   }
 
@@ -60,8 +66,10 @@ class LayerFinder {
   }
 
  private:
-  /// By the longest label that the name starts with.
+  /// An exported function, or else the longest label that the name starts with.
   std::uint64_t* named(std::string function) const {
+    if (const auto found = by_symbol_.find(function); found != by_symbol_.end())
+      return found->second;
     for (; !function.empty(); function.pop_back()) {
       if (const auto found = by_label_.find(function); found != by_label_.end())
         return found->second;
@@ -70,7 +78,7 @@ class LayerFinder {
   }
 
   isa::DebugInfo debug_info_;
-  std::unordered_map<std::string, std::uint64_t*> by_label_;
+  std::unordered_map<std::string, std::uint64_t*> by_label_, by_symbol_;
   std::unordered_map<std::uint32_t, std::uint64_t*> by_address_;
 };
 
@@ -105,7 +113,9 @@ std::vector<ProfileLayer> attribute_to_layers(const sim::Profile& profile,
   for (const auto& [code, tree] : trees) {
     std::vector<ProfileLayer> listed;
     const std::uint64_t total = tree.list(-1, 0, listed);
-    by_cost.emplace(total, std::move(listed));
+    if (tree.shared > 0)
+      listed.push_back({tree.name(), "", "(shared)", "", 0, 0, tree.shared, tree.shared});
+    by_cost.emplace(total + tree.shared, std::move(listed));
   }
   std::vector<ProfileLayer> layers;
   for (const auto& [total, listed] : by_cost) {

@@ -11,8 +11,8 @@
 namespace traxlab::app {
 
 /// Materials that share their code share their layers, under the name of the first. The dearest
-/// come first, and each one's layers are in the order of its tree. Those that never ran are left
-/// out.
+/// come first, and each one's layers are in the order of its tree. Last comes "(shared)", with no
+/// path, for the rest of its functions' time. Those that never ran are left out.
 std::vector<ProfileLayer> attribute_to_layers(const sim::Profile& profile,
                                               const std::vector<tracer::MaterialLabel>& labels,
                                               const std::filesystem::path& executable);

@@ -89,11 +89,12 @@ std::string layers_text(const std::vector<ProfileLayer>& layers, std::uint64_t t
     }
     // Below the top, the indent tells the rest of the path.
     const std::size_t above = layer.depth == 0 ? 0 : layer.path.rfind('.') + 1;
-    table.add({fmt::format("{:{}}{}: {}", "", std::min(layer.depth + 1, 24U),
-                           layer.path.substr(above), layer.function),
-               with_commas(layer.self), percent(share(layer.self, thread_cycles)),
-               percent(share(layer.total, thread_cycles)),
-               layer.line == 0 ? "" : fmt::format("{}:{}", printable(layer.file), layer.line)});
+    table.add(
+        {fmt::format("{:{}}{}{}{}", "", std::min(layer.depth + 1, 24U), layer.path.substr(above),
+                     layer.path.empty() ? "" : ": ", layer.function),
+         with_commas(layer.self), percent(share(layer.self, thread_cycles)),
+         percent(share(layer.total, thread_cycles)),
+         layer.line == 0 ? "" : fmt::format("{}:{}", printable(layer.file), layer.line)});
   }
   return table.empty() ? "" : "\n" + table.text(style);
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 #include <unordered_map>
 
@@ -144,7 +145,7 @@ class Attributor {
     for (std::size_t i = 1; i < callers.size(); ++i) {
       callers[i] = enter(callers[profile.contexts[i].parent], profile.contexts[i].call_address);
     }
-    std::vector<bool> is_counted(callers.size());
+    std::set<std::pair<std::uint32_t, std::uint32_t>> counted;
     for (const sim::Profile::Entry& entry : profile.entries) {
       const Position& caller = callers[entry.context];
       const Position at = enter(caller, entry.address);
@@ -154,11 +155,20 @@ class Attributor {
                               at.user_line != kNoLine ? at.user_line : at.line,
                               {entry.thread_cycles, entry.waited_for}});
       charge_parts_at(at, out_.samples.back().charge);
-      if (is_counted[entry.context]) continue;
-      is_counted[entry.context] = true;
-      out_.calls[enter(caller, frames_at(entry.address).front()).call].count +=
-          times_called(profile, entry.context);
+      // A call through a pointer may have several callees. Each is counted at its first
+      // instruction.
+      const Frame& callee = frames_at(entry.address).front();
+      const bool is_indirect = calls_through_pointer(profile.contexts[entry.context].call_address);
+      if (!counted.emplace(entry.context, is_indirect ? callee.function : 0).second) continue;
+      out_.calls[enter(caller, callee).call].count += is_indirect
+                                                          ? entry.thread_cycles[Activity::kIssued]
+                                                          : times_called(profile, entry.context);
     }
+  }
+
+  bool calls_through_pointer(std::uint32_t address) const {
+    return isa::decode(instruction_word(program_, address)).op == isa::Op::kJalr &&
+           isa::decode(instruction_word(program_, address - 4)).op != isa::Op::kAuipc;
   }
 
   /// 0 for context 0, where the threads start.

@@ -54,7 +54,7 @@ function materialSection(record) {
       const title = layer.line > 0 ? `${layer.path}, at ${layer.file}:${layer.line}` : layer.path;
       return [
         i > 0 && all[i - 1].material === layer.material ? '' : layer.material,
-        el('div', {style, title}, el('span.muted', `${step}: `), layer.function),
+        el('div', {style, title}, el('span.muted', step && `${step}: `), layer.function),
         views.share(layer.thread_cycles, cycles), views.share(layer.total.thread_cycles, cycles)
       ];
     };

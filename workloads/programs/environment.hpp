@@ -2,6 +2,7 @@
 // often. Directions have length 1 and point away from the scene.
 #pragma once
 
+#include "chances.hpp"
 #include "environment_format.hpp"
 #include "vector.hpp"
 
@@ -60,11 +61,12 @@ class Environment {
     const int width = loadi(address_, environment_format::kWidth),
               height = loadi(address_, environment_format::kHeight);
     const int rows = address_ + environment_format::kHeaderWords;
-    const int y =
-        pick(rows + environment_format::kRowAlias, environment_format::kRowWords, height, for_row);
-    const int x = pick(texels(height) + y * width * environment_format::kTexelWords +
-                           environment_format::kTexelAlias,
-                       environment_format::kTexelWords, width, for_column);
+    const int y = pick(
+        {rows + environment_format::kRowChance, environment_format::kRowWords, height}, for_row);
+    const int first = texels(height) + y * width * environment_format::kTexelWords;
+    const int x =
+        pick({first + environment_format::kTexelChance, environment_format::kTexelWords, width},
+             for_column);
     const int row = rows + y * environment_format::kRowWords;
     const float up = loadf(row, environment_format::kRowBottom) +
                      loadf(row, environment_format::kRowRise) * for_row;
@@ -90,15 +92,12 @@ class Environment {
     return address_ + environment_format::kHeaderWords + height * environment_format::kRowWords;
   }
 
-  /// An entry of an alias table. What is left of `random` is again uniform, and is kept off 0 and
-  /// 1, so that rounding does not carry a direction into the next texel.
-  static int pick(int table, int stride, int count, float& random) {
-    const float place = random * static_cast<float>(count);
-    const int first = static_cast<int>(min(place, static_cast<float>(count - 1)));
-    const float rest = place - static_cast<float>(first), keep = loadf(table + first * stride);
-    const bool kept = rest < keep || keep >= 1;
-    random = (kept ? rest : rest - keep) / (kept ? keep : 1 - keep) * 0.998F + 0.001F;
-    return kept ? first : loadi(table + first * stride, 1);
+  /// What is left of `random` is again uniform, and is kept off 0 and 1, so that rounding does not
+  /// carry a direction into the next texel.
+  static int pick(const Chances& chances, float& random) {
+    const int index = chances.draw(random);
+    random = (random - chances.before(index)) / chances.of(index) * 0.998F + 0.001F;
+    return index;
   }
 
   /// `turn` is from -0.5 to 0.5: Taylor's series of a quarter of its angle, doubled twice.

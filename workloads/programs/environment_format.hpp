@@ -9,13 +9,12 @@ constexpr int kDensityOfWeight = 3;  ///< times a texel's weight, its density fo
 constexpr int kMeanRadiance = 4;
 constexpr int kHeaderWords = 8;
 
-/// An alias is two words: the chance of keeping this entry, and the one to take otherwise.
-constexpr int kRowAlias = 0;
-constexpr int kRowBottom = 2, kRowRise = 3;  ///< the least y of its directions, and their range
-constexpr int kRowWords = 4;
+constexpr int kRowChance = 0;                ///< of this row or a lower one
+constexpr int kRowBottom = 1, kRowRise = 2;  ///< the least y of its directions, and their range
+constexpr int kRowWords = 3;
 
-/// Red, green and blue come first. The alias is among the texels of the row.
-constexpr int kTexelWeight = 3, kTexelAlias = 4;
-constexpr int kTexelWords = 6;
+/// Red, green and blue come first. The chance is of this texel or an earlier one of its row.
+constexpr int kTexelWeight = 3, kTexelChance = 4;
+constexpr int kTexelWords = 5;
 
 }  // namespace environment_format

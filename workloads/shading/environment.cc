@@ -23,26 +23,12 @@ void put_float(std::uint32_t& word, double value) {
   word = std::bit_cast<std::uint32_t>(static_cast<float>(value));
 }
 
-/// Walker's alias table, by Vose's method: a threshold and another entry, at every `stride` words.
-void write_aliases(std::span<const double> weights, std::uint32_t* table, std::size_t stride) {
-  const double mean = std::reduce(weights.begin(), weights.end()) / std::ssize(weights);
-  std::vector<double> shares;
-  std::vector<std::uint32_t> small, large;
-  for (std::uint32_t i = 0; i < weights.size(); ++i) {
-    shares.push_back(mean > 0 ? weights[i] / mean : 1);
-    (shares[i] < 1 ? small : large).push_back(i);
-    put_float(table[i * stride], 1);
-    table[i * stride + 1] = i;
-  }
-  while (!small.empty() && !large.empty()) {
-    const std::uint32_t taker = small.back(), giver = large.back();
-    small.pop_back();
-    put_float(table[taker * stride], shares[taker]);
-    table[taker * stride + 1] = giver;
-    shares[giver] -= 1 - shares[taker];
-    if (shares[giver] >= 1) continue;
-    large.pop_back();
-    small.push_back(giver);
+/// The chance of each entry or an earlier one, at every `stride` words.
+void write_chances(std::span<const double> weights, std::uint32_t* table, std::size_t stride) {
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  double sum = 0;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    put_float(table[i * stride], total > 0 ? (sum += weights[i]) / total : 1);
   }
 }
 
@@ -109,30 +95,33 @@ std::vector<std::uint32_t> pack_environment(const Environment& environment,
     return -std::cos(kPi * static_cast<double>(edge) / environment.height);
   };
   std::vector<double> row_powers;
+  double all_light = 0;
   for (std::size_t y = 0; y < height; ++y) {
     std::uint32_t* const row = &words[format::kHeaderWords + format::kRowWords * y];
     const double bottom = sine_of_latitude(y), rise = sine_of_latitude(y + 1) - bottom;
     put_float(row[format::kRowBottom], bottom);
     put_float(row[format::kRowRise], rise);
-    const std::vector<double> weights = filtered_brightness(environment, y);
-    row_powers.push_back(std::reduce(weights.begin(), weights.end()) * rise * 2 * kPi /
-                         environment.width);
+    const double solid_angle = rise * 2 * kPi / environment.width;
+    std::vector<double> weights = filtered_brightness(environment, y);
+    all_light += std::reduce(weights.begin(), weights.end()) * solid_angle;
+    for (double& weight : weights) weight = std::max(weight - 3 * options.drawn_above, 0.0);
+    row_powers.push_back(std::reduce(weights.begin(), weights.end()) * solid_angle);
     std::uint32_t* texel = &words[first_texel + format::kTexelWords * width * y];
-    write_aliases(weights, texel + format::kTexelAlias, format::kTexelWords);
+    write_chances(weights, texel + format::kTexelChance, format::kTexelWords);
     for (std::size_t x = 0; x < width; ++x, texel += format::kTexelWords) {
       const Vec3 radiance = environment.texels[y * width + x] * options.scale;
       for (int channel = 0; channel < 3; ++channel) put_float(texel[channel], radiance[channel]);
       put_float(texel[format::kTexelWeight], weights[x]);
     }
   }
-  write_aliases(row_powers, &words[format::kHeaderWords + format::kRowAlias], format::kRowWords);
+  write_chances(row_powers, &words[format::kHeaderWords + format::kRowChance], format::kRowWords);
   const double power = std::reduce(row_powers.begin(), row_powers.end());
   const double turn = std::fmod(options.rotation_degrees, 360) / 360;
   words[format::kWidth] = width;
   words[format::kHeight] = height;
   put_float(words[format::kTurn], turn - std::floor(turn));
   put_float(words[format::kDensityOfWeight], power > 1e-30 ? 1 / power : 0);
-  put_float(words[format::kMeanRadiance], power * options.scale / (12 * kPi));
+  put_float(words[format::kMeanRadiance], all_light * options.scale / (12 * kPi));
   return words;
 }
 

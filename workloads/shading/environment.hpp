@@ -26,6 +26,8 @@ Environment read_environment(const std::filesystem::path& file);
 struct EnvironmentOptions {
   float scale = 1;
   float rotation_degrees = 0;  ///< about +y, anticlockwise as seen from above
+  /// Only the radiance above this is drawn, and the rest is left to the BSDF's own samples.
+  float drawn_above = 0;
 };
 
 /// The words that workloads/programs/environment.hpp reads, at any address.

@@ -13,6 +13,9 @@ namespace traxlab::tracer {
 /// strip behind, as seen from +z.
 shading::Environment studio_environment();
 
+/// Its soft boxes are brighter than this, and the room is not.
+inline constexpr float kStudioRoomRadiance = 0.6F;
+
 /// A directional light from within the first soft box, which gives shadows with no noise.
 scene::Light studio_key_light();
 

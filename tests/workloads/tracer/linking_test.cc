@@ -82,7 +82,7 @@ TEST_F(Linking, EachMaterialsShareIsTheTimeInItsFunctions) {
 
 TEST_F(Linking, ASweepTakesItAndEncodesItsPictures) {
   const ProcessResult swept =
-      command("sweep", "--vary param.sampling=mis,bsdf --pictures --out study --jobs 1");
+      command("sweep", "--vary param.sampling=mis,bsdf --out study --jobs 1");
   ASSERT_TRUE(swept.status.ok()) << swept.errors;
   const json record = run_for_record(folder_, small("--param sampling=bsdf --image a.png"));
   EXPECT_THAT(read_file(folder_ / "study/results.csv"),

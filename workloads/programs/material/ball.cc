@@ -60,7 +60,7 @@ class BallWorld {
   float emitter_density(int /*material*/) const { return 0; }
 
  private:
-  static constexpr float kFloorHeight = -1.001F, kFloorRadius = 12;
+  static constexpr float kFloorHeight = -1.001F, kFloorRadius = 40;
 
   /// By longitude and latitude. The half that faces the camera takes all of texture space.
   static void describe_ball(SurfacePoint& point) {

@@ -188,7 +188,9 @@ class Integrator {
     const SurfacePoint& point = vertex.point;
     const auto bounce = [&](Ray& change, const SurfacePoint::Change& surface) {
       // A diffuse bounce owes nothing to the direction that it came from.
-      change = is_diffuse ? Ray{surface.position, change.direction} : bounced_change(change, surface, point.normal, path.ray.direction, direction, eta);
+      change = is_diffuse ? Ray{surface.position, change.direction}
+                          : bounced_change(change, surface, point.normal, path.ray.direction,
+                                           direction, eta);
     };
     bounce(path.spread.dx, point.dx);
     bounce(path.spread.dy, point.dy);

@@ -20,8 +20,8 @@ class Lamps {
         meters_per_unit_(meters_per_unit) {}
 
   /// How many `at` gives to each point: all, or one that is drawn by its power.
-  int count() const { return are_few() ? choice_.count() : 1; }
-  bool are_few() const { return choice_.count() <= kFew; }
+  int count() const { return are_few() ? choice_.count : 1; }
+  bool are_few() const { return choice_.count <= kFew; }
 
   /// `random` is in [0, 1), and is not needed for a few.
   Arrival at(Vector point, int number, float random) const {
@@ -30,7 +30,7 @@ class Lamps {
     const int lamp = choice_.items() + index * format::kWords;
     const Vector axis = load_vector(lamp, format::kDirection);
     const Color intensity = load_vector(lamp, format::kIntensity) *
-                            (are_few() ? brightness_ : brightness_ / choice_.chance_of(index));
+                            (are_few() ? brightness_ : brightness_ / choice_.of(index));
     if (loadi(lamp, format::kIsDirectional) != 0) return {-axis, kFarAway, intensity};
 
     const Vector to_lamp = load_vector(lamp, format::kPosition) - point;

@@ -7,7 +7,7 @@
 extern "C" MdlFunction tracer_transmittance, tracer_free_path;
 
 struct Medium {
-  int material;            
+  int material;
   bool entered_from_back;  ///< so that a surface whose front is inside still encloses it
   bool is_clear;           ///< then it has only an `ior`
   Color ior;

@@ -47,7 +47,7 @@ class MeshWorld {
     }
   }
 
-  bool has_emitters() const { return emitters_.count() > 0; }
+  bool has_emitters() const { return emitters_.count > 0; }
 
   /// A point of a glowing triangle, from three numbers in [0, 1).
   Hit draw_emitter(Vector random) const {
@@ -58,7 +58,7 @@ class MeshWorld {
 
   /// With which `draw_emitter` gives a point of that material, for each unit of area.
   float emitter_density(int material) const {
-    return has_emitters() ? loadf(emitters_.items() + emitters_.count() + material) : 0;
+    return has_emitters() ? loadf(emitters_.items() + emitters_.count + material) : 0;
   }
 
  private:
