@@ -52,16 +52,24 @@ TEST_F(Ball, TheCostAgreesWithTheProfileAndTheMachine) {
     totals[each["name"]] += each["total"]["thread_cycles"].get<double>();
   }
   for (int i = 0; const std::string name : {"init", "evaluate", "sample", "pdf"}) {
-    const json& function = cost["functions"][i];
+    const json& function = cost["functions"][i++];
     EXPECT_EQ(function["name"], name);
     EXPECT_GT(function["calls"], 0);
-    EXPECT_EQ(function["thread_cycles"], totals[(i++ == 0 ? "coated_" : "coated_bsdf_") + name]);
     EXPECT_LT(function["code_bytes"], cost["code_bytes"]);
   }
+  EXPECT_EQ(cost["functions"][0]["thread_cycles"], totals["coated_init"]);
+  EXPECT_EQ(cost["functions"][3]["thread_cycles"], totals["coated_bsdf_pdf"]);
+  EXPECT_NEAR(
+      cost["thread_cycles"].get<double>() / run["materials"][0]["thread_cycles"].get<double>(),
+      0.995, 0.005)
+      << "by the program's own clock, which also sees the calls";
+  for (const json& layer : run["profile"]["layers"])
+    totals[layer["material"]] += layer["thread_cycles"].get<double>();
+  EXPECT_EQ(cost["thread_cycles"], totals["coated"]);
   EXPECT_EQ(cost["functions"][0]["calls"], cost["points"]);
   EXPECT_GT(cost["functions"][0]["cycles_per_call"], 5000);
   EXPECT_LT(cost["functions"][1]["cycles_per_call"], 2000) << "the tint is computed once";
-  EXPECT_THAT(cost["stack_bytes"].get<int>(), testing::AllOf(testing::Ge(4000), testing::Le(8400)));
+  EXPECT_THAT(cost["stack_bytes"].get<int>(), testing::AllOf(testing::Ge(4000), testing::Le(4200)));
 
   const json roomy = record("coated.mdl --size 8 --num-samples 1 --set tm.icache.size=64KiB");
   EXPECT_LT(roomy["material_cost"]["icache_miss_cycles"], cost["icache_miss_cycles"]);

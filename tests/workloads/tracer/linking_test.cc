@@ -64,11 +64,8 @@ TEST_F(Linking, EachMaterialsShareIsTheTimeInItsFunctions) {
 
   // The profiler knows nothing of the clock that the program reads, and leaves out the calls.
   double profiled = 0;
-  for (const json& function : record["profile"]["functions"]) {
-    const std::string name = function["name"];
-    if (std::ranges::count(words("shiny_init shiny_bsdf_evaluate shiny_bsdf_sample"), name) > 0) {
-      profiled += function["total"]["thread_cycles"].get<double>();
-    }
+  for (const json& layer : record["profile"]["layers"]) {
+    if (layer["material"] == "shiny") profiled += layer["thread_cycles"].get<double>();
   }
   const double counted = materials["shiny"]["thread_cycles"];
   EXPECT_GT(counted, profiled);
@@ -82,7 +79,7 @@ TEST_F(Linking, EachMaterialsShareIsTheTimeInItsFunctions) {
 
 TEST_F(Linking, ASweepTakesItAndEncodesItsPictures) {
   const ProcessResult swept =
-      command("sweep", "--vary param.sampling=mis,bsdf --out study --jobs 1");
+      command("sweep", "--vary param.sampling=mis,bsdf --images --out study --jobs 1");
   ASSERT_TRUE(swept.status.ok()) << swept.errors;
   const json record = run_for_record(folder_, small("--param sampling=bsdf --image a.png"));
   EXPECT_THAT(read_file(folder_ / "study/results.csv"),
