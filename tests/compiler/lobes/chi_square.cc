@@ -35,9 +35,9 @@ struct Patch {
   std::array<Places, 4> share_out(Places places) const {
     const Place middle = quarter(3).corner;
     const auto halves = [&](Places whole, int axis) {
-      const auto upper =
-          std::ranges::partition(whole, [&](const Place& at) { return at[axis] < middle[axis]; });
-      return std::pair(whole.first(whole.size() - upper.size()), whole.last(upper.size()));
+      const auto upper = std::partition(whole.begin(), whole.end(),
+                                        [&](const Place& at) { return at[axis] < middle[axis]; });
+      return std::pair(Places(whole.begin(), upper), Places(upper, whole.end()));
     };
     const auto [north, south] = halves(places, 0);
     const auto [first, second] = halves(north, 1);
