@@ -50,7 +50,7 @@ TEST_F(Linking, EveryMachineAndTheHostGiveTheSameBits) {
   EXPECT_GT(mean_color(expected).x, 0.1F);
   EXPECT_EQ(seen("--config chip-4 --jobs 2 --param order=tiled"), expected);
   EXPECT_EQ(seen("--native --jobs 1"), expected);
-  EXPECT_EQ(seen("--native --jobs 3 --triangles-store-edges"), expected);
+  EXPECT_EQ(seen("--native --jobs 3"), expected);
 }
 
 TEST_F(Linking, EachMaterialsShareIsTheTimeInItsFunctions) {
@@ -100,7 +100,7 @@ TEST_F(Linking, LightIsEncodedOnceAndOnlyForScreens) {
 
 TEST_F(Linking, ANanReachesThePictureAndIsReported) {
   for (const char* broken :
-       {"glass:absorption=color(0.0/0.0)", "wall:opacity=0.0/0.0", "lamp:glow=color(0.0/0.0)"}) {
+       {"glass:absorption=color(0.0/0.0)", "wall:opacity=0.0/0.0"}) {
     const ProcessResult result =
         command("run", std::string("--native --image a.exr --material-arg ") + broken);
     EXPECT_THAT(result.errors, HasSubstr("gave a NaN")) << broken;

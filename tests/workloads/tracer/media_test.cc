@@ -95,7 +95,7 @@ TEST_F(Media, EachBoundarySeesTheIndicesOnItsTwoSides) {
   add_box("water", {0, 0, 5}, {8, 8, 1});
   set("glass:ior=2.5");
   set("water:ior=1.5");
-  EXPECT_THAT(color("--num-samples 4096"),
+  EXPECT_THAT(color("--num-samples 4096 --ray-depth 50"),
               IsGrey(through_boundaries({1, 2.5, 1.5, 2.5, 1}), 0.01F));
 }
 
@@ -109,7 +109,7 @@ TEST_F(Media, WhereObjectsOverlapTheLastEnteredFillsTheSpace) {
   set("glass:absorption=color(0)");
   set("glass:ior=2.5");
   set("water:ior=1.5");
-  EXPECT_THAT(color("--num-samples 4096"), IsGrey(through_boundaries({1, 2.5, 1.5, 1}), 0.01F));
+  EXPECT_THAT(color("--num-samples 4096 --ray-depth 50"), IsGrey(through_boundaries({1, 2.5, 1.5, 1}), 0.01F));
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ class Integrator {
       if (!hit) break;
       SurfacePoint point;
       world_.describe(hit, ray, {}, point);
-      ray.origin = beyond(point, ray.direction);
+      ray.origin = beyond(point, ray.direction, options_.epsilon);
       const Shader shader(materials_, point);
       if (!shader.has(material_format::kHasVolume)) continue;
       if (shader.value<int>(material_format::kThinWalled) != 0) continue;
@@ -64,10 +64,6 @@ class Integrator {
   /// Such a path only looks for the light that its last direction finds.
   bool is_ending(const Path& path) const {
     return path.bounces >= options_.bounces || path.steps > options_.steps;
-  }
-
-  Vector beyond(const SurfacePoint& point, Vector direction) const {
-    return point.position - facing(point.face_normal, direction) * options_.epsilon;
   }
 
   // Each of these returns whether the path goes on.
@@ -109,7 +105,7 @@ class Integrator {
   }
 
   bool pass_through(Path& path, const SurfacePoint& point) const {
-    path.ray.origin = beyond(point, path.ray.direction);
+    path.ray.origin = beyond(point, path.ray.direction, options_.epsilon);
     path.spread.dx.origin = point.dx.position;
     path.spread.dy.origin = point.dy.position;
     return ++path.holes <= kMostHoles;

@@ -142,9 +142,9 @@ class Lighting {
       SurfacePoint point;
       world_.describe(hit, ray, {}, point);
       share *= 1 - Shader(materials_, point).opacity();
-      const Vector beyond = point.position - facing(point.face_normal, ray.direction) * epsilon_;
-      distance -= dot(beyond - ray.origin, ray.direction);
-      ray.origin = beyond;
+      const Vector origin = beyond(point, ray.direction, epsilon_);
+      distance -= dot(origin - ray.origin, ray.direction);
+      ray.origin = origin;
     }
     return 0;
   }

@@ -34,6 +34,12 @@ struct SurfacePoint {
   Vector direction = {0, 0, 0};  ///< of the ray that found it, for state::direction()
 };
 
+/// Where a ray that passes through the point is `epsilon` clear of the surface, on its own line.
+inline Vector beyond(const SurfacePoint& point, Vector direction, float epsilon) {
+  const float cosine = __builtin_fabsf(dot(direction, point.face_normal));
+  return point.position + direction * (epsilon / max(cosine, 0.02F));
+}
+
 /// What generated code is given for a point, with the arrays that it points to.
 class PointState : public MdlState {
  public:
