@@ -70,7 +70,8 @@ struct LinkUnit::Parts {
   std::vector<material::Definition> functions;
   std::vector<EntryPoint> entries;
   std::vector<const Routine*> routines;  // one for each entry
-  DistributionExports distributions = DistributionExports(program);
+  std::vector<Distribution> distributions;
+  DistributionExports exports = DistributionExports(program);
   std::set<std::string> names;
 };
 
@@ -115,8 +116,9 @@ std::vector<Distribution> LinkUnit::Parts::add(const material::CompiledMaterial&
   const std::string what = requests.size() == 1 ? requests[0].path : "";
   const std::string chosen = choose_name(name, definition_name(material) + " " + what, endings);
   materials.push_back(material);
-  std::vector<Distribution> added = distributions.add(material, chosen, std::move(requests));
+  std::vector<Distribution> added = exports.add(material, chosen, std::move(requests));
   for (const std::string& ending : endings) names.insert(chosen + ending);
+  distributions.insert(distributions.end(), added.begin(), added.end());
   return added;
 }
 
@@ -186,6 +188,7 @@ Surface LinkUnit::add_surface(const material::CompiledMaterial& material, const 
 }
 
 const std::vector<EntryPoint>& LinkUnit::entry_points() const { return parts_->entries; }
+const std::vector<Distribution>& LinkUnit::distributions() const { return parts_->distributions; }
 const CodeOptions& LinkUnit::options() const { return parts_->options; }
 material::ResourceTable& LinkUnit::resources() { return parts_->resources; }
 
@@ -198,7 +201,7 @@ Code LinkUnit::generate(Language language) {
         parts_->pruner.prune(routine, Pruner::Mask(routine.results.size(), true));
     printer.add_entry(parts_->entries[i], pruned.routine, pruned.used_parameters);
   }
-  parts_->distributions.print(printer, parts_->pruner);
+  parts_->exports.print(printer, parts_->pruner);
   return printer.finish();
 }
 

@@ -87,6 +87,7 @@ class LinkUnit {
 
   /// The texturing functions.
   const std::vector<EntryPoint>& entry_points() const;
+  const std::vector<Distribution>& distributions() const;
   const CodeOptions& options() const;
   /// For `CompiledMaterial::argument_block` and `pack_textures`. Ask for blocks after the last
   /// `add`: the code then does not depend on which resources they name.

@@ -3,10 +3,14 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <cstring>
+#include <map>
+#include <utility>
 
 #include "compiler/backend/native_code.hpp"
 #include "compiler/backend/print/dialect.hpp"
+#include "compiler/backend/print/record_printer.hpp"
 #include "compiler/backend/textures/texture_pack.hpp"
 #include "compiler/toolchain/compile.hpp"
 #include "isa/program.hpp"
@@ -31,6 +35,10 @@ constexpr std::pair<const char*, int> kPointFields[] = {
     {"tangent_u", 3},      {"tangent_v", 4},     {"position_dx", 5}, {"position_dy", 6},
     {"text_coords_dx", 7}, {"text_coords_dy", 8}};
 
+/// Likewise for a field of a record.
+const std::map<std::string_view, int> kRecordInputs = {
+    {"k1", 9}, {"k2", 10}, {"xi", 11}, {"ior1", 12}, {"ior2", 13}};
+
 constexpr const char* kToObject[] = {"0.5, 0, 0, 1", "0, 0.5, 0, 2", "0, 0, 0.5, 3"};
 constexpr const char* kToWorld[] = {"2, 0, 0, -2", "0, 2, 0, -4", "0, 0, 2, -6"};
 
@@ -50,6 +58,29 @@ void append_kinds(const ir::Type* type, std::string& kinds) {
   }
   if (type->is_compound()) return;
   kinds += type == ir::float_type() ? "f" : type == ir::double_type() ? "dd" : "i";
+}
+
+const auto& records_of(const backend::Distribution& distribution) {
+  return backend::DataRecord::of(distribution.type->is(ir::TypeKind::kEdf));
+}
+
+/// Calls the function, and stores its results from `word` on.
+std::string record_call(const std::string& function, const backend::DataRecord& record, bool is_cpp,
+                        const std::string& context, std::size_t& word) {
+  std::string text = fmt::format("{{ {} data;", record.name);
+  for (const auto& field : record.inputs) {
+    text += fmt::format(" data.{} = point_vector({});", field.name, kRecordInputs.at(field.name));
+  }
+  text += fmt::format(" {}({}data, {});", function, is_cpp ? "&" : "", context);
+  for (const auto& field : record.results) {
+    for (int i = 0; i < field.components; ++i) {
+      const std::string value =
+          backend::component("data." + std::string(field.name), i, field.components);
+      text += fmt::format(" {}{}] = {};", is_cpp ? "((int*)result)[" : "words[result + ", word++,
+                          backend::to_words(field.scalar, value)[0]);
+    }
+  }
+  return text + " }\n";
 }
 
 std::size_t append_part(Words& buffer, const Words& part) {
@@ -84,6 +115,17 @@ std::vector<ShadingPoint> random_points(std::size_t count) {
       *step = vector(footprint);
     }
   }
+  for (ShadingPoint& point : points) {
+    for (Float3* k : {&point.k1, &point.k2}) {
+      *k = vector(1);
+      (*k)[2] += 0.5F;  // mostly in front
+      const float length = std::hypot((*k)[0], (*k)[1], (*k)[2]);
+      for (float& value : *k) value /= length;
+    }
+    point.xi = vector(0.499F);
+    for (float& value : point.xi) value += 0.5F;
+    if (point.k1[2] < 0) std::swap(point.ior1, point.ior2);
+  }
   return points;
 }
 
@@ -97,6 +139,13 @@ Batch::Batch(backend::LinkUnit& unit, const std::vector<ShadingPoint>& points,
              const Words& arguments)
     : unit_(unit), point_count_(points.size()), buffer_(points.size() * kPointWords) {
   for (const backend::EntryPoint& entry : unit.entry_points()) append_kinds(entry.type, kinds_);
+  for (const backend::Distribution& distribution : unit.distributions()) {
+    for (const backend::DataRecord& record : records_of(distribution)) {
+      for (const auto& field : record.results) {
+        kinds_.append(field.components, backend::is_real(field.scalar) ? 'f' : 'i');
+      }
+    }
+  }
   std::memcpy(buffer_.data(), points.data(), points.size() * sizeof(ShadingPoint));
   results_ = append_part(buffer_, Words(point_count_ * kinds_.size(), 0xDEADBEEF));
   arguments_ = append_part(buffer_, arguments);
@@ -129,6 +178,26 @@ std::string Batch::state_setup(bool is_cpp) const {
          "state.motion = point_vector(3); state.direction = point_vector(4);\n";
 }
 
+std::string Batch::distribution_calls(Language language, std::size_t first_word) const {
+  const bool is_cpp = language == Language::kCpp;
+  const std::string context =
+      is_cpp ? fmt::format("&state, words + {}, words + {}", resources_, arguments_) : "state";
+  std::string text, init;
+  if (const int size = unit_.options().text_results; is_cpp && size != 0) {
+    text = fmt::format("MdlFloat4 cache[{}]; state.text_results = cache;\n", size);
+  }
+  for (const backend::Distribution& distribution : unit_.distributions()) {
+    if (std::exchange(init, distribution.init) != distribution.init) {
+      text += fmt::format("state.normal = point_vector(2); {}({});\n", init, context);
+    }
+    const std::array functions = {distribution.evaluate, distribution.sample, distribution.pdf};
+    for (std::size_t i = 0; i < functions.size(); ++i) {
+      text += record_call(functions[i], records_of(distribution)[i], is_cpp, context, first_word);
+    }
+  }
+  return text;
+}
+
 std::string Batch::cpp_source() const {
   std::string calls;
   std::size_t word = 0;
@@ -137,6 +206,7 @@ std::string Batch::cpp_source() const {
                          entry.name, word, resources_, arguments_);
     word += material::word_count(entry.type);
   }
+  calls += distribution_calls(Language::kCpp, word);
   return unit_.generate(Language::kCpp).source + fmt::format(R"(
 #define point_vector(n) static_cast<const MdlFloat3*>(point)[n]
 #define Row(...) MdlFloat4{{__VA_ARGS__}}
@@ -221,6 +291,7 @@ std::string Batch::spirv(Language language) const {
     calls += shader_call(entry, language, word);
     word += material::word_count(entry.type);
   }
+  calls += distribution_calls(language, word);
   std::string source = is_glsl
                            ? "#version 450\nlayout(binding = 0) buffer Buffer { int words[]; };\n"
                              "layout(local_size_x = 1) in;\n#define Row vec4\n#define float3 vec3\n"

@@ -19,6 +19,8 @@ struct ShadingPoint {
   Float3 position = {}, text_coords = {};
   Float3 normal = {0, 0, 1}, tangent_u = {1, 0, 0}, tangent_v = {0, 1, 0};
   Float3 position_dx = {}, position_dy = {}, text_coords_dx = {}, text_coords_dy = {};
+  /// For distribution functions. The material's own medium is behind the surface, and air in front.
+  Float3 k1 = {0, 0, 1}, k2 = {0, 0, 1}, xi = {}, ior1 = {1, 1, 1}, ior2 = {-1, 0, 0};
 };
 
 /// Seeded, with positions from -2 to 2 and footprints from under a texel to a tenth of a texture.
@@ -30,7 +32,8 @@ class Batch {
   Batch(backend::LinkUnit& unit, const std::vector<ShadingPoint>& points,
         const Words& arguments = {});
 
-  // Each gives, for each point, the result of each function.
+  // Each gives, for each point, the result of each texturing function. Then, for each distribution
+  // function, come the results in the records of evaluate, sample and pdf.
   Words run_natively() const;
   Words run_on_chip() const;
   Words run_on_mesa(backend::Language language) const;
@@ -44,6 +47,7 @@ class Batch {
 
  private:
   std::string state_setup(bool is_cpp) const;
+  std::string distribution_calls(backend::Language language, std::size_t first_word) const;
   std::string cpp_source() const;
   std::string shader_call(const backend::EntryPoint& entry, backend::Language language,
                           std::size_t first_word) const;

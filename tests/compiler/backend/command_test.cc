@@ -152,6 +152,26 @@ TEST_F(MaterialCode, TheManifestDescribesALinkUnitOfSeveralMaterials) {
   EXPECT_EQ(read_file(folder_ / "blocks").substr(0, 8), std::string("\0\0\x80\x3f\1\0\0\0", 8));
 }
 
+TEST_F(MaterialCode, CompileGivesDistributionFunctionsOnlyWhenAsked) {
+  const std::string line = "material compile paint.mdl --target hlsl ";
+  EXPECT_THAT(succeed(line), testing::Not(HasSubstr("_sample")));
+  EXPECT_THAT(succeed(line + "--path paint=surface.scattering"),
+              HasSubstr("void paint_sample(inout MdlBsdfSampleData data, MdlState state)"));
+  const nlohmann::json material = nlohmann::json::parse(
+      succeed(line + "--surface --path ior --text-results 2 --json -"))["materials"][0];
+  EXPECT_EQ(material["functions"].size(), 1);
+  const nlohmann::json &bsdf = material["distributions"][0], &edf = material["distributions"][1];
+  EXPECT_EQ(bsdf["evaluate"], "paint_bsdf_evaluate");
+  EXPECT_EQ(bsdf["init"], edf["init"]);
+  EXPECT_EQ(bsdf["text_results_wanted"], 1);
+  EXPECT_EQ(bsdf["parts"][0]["function"], "diffuse_reflection_bsdf");
+  EXPECT_EQ(bsdf["parts"][0]["line"], 9);
+  EXPECT_EQ(edf["black"], true);
+  EXPECT_THAT(complaint(line + "--text-results 5000"), HasSubstr("4096"));
+  EXPECT_THAT(complaint(line + "--path a_pdf=ior --path a=surface.scattering"),
+              HasSubstr("two functions are named a_pdf"));
+}
+
 TEST_F(MaterialCode, BadInputIsExplainedAndLosesNothing) {
   folder_.write("lost.mdl", R"(mdl 1.6; import ::base::*;
     export color lost() { return base::file_texture(texture_2d("./absent.png")).tint; })");

@@ -3,7 +3,7 @@
 
 #include "support/data_directory.hpp"
 #include "tests/compiler/backend/fixture.hpp"
-#include "tests/support/mdl_corpus.hpp"
+#include "tests/compiler/material/corpus_materials.hpp"
 
 namespace traxlab::test {
 namespace {
@@ -20,14 +20,17 @@ struct Sample {
 
 void PrintTo(const Sample& sample, std::ostream* out) { *out << sample.module; }
 
-class Materials : public testing::TestWithParam<Sample> {};
-
-TEST_P(Materials, AgreeOnEveryTarget) {
-  const Sample& sample = GetParam();
-  const fs::path examples = data_directory() / "workloads/examples/materials";
-  if (!sample.folder.empty()) {
-    SKIP_WITHOUT_MDL_CORPUS();
+class Materials : public testing::TestWithParam<Sample> {
+ protected:
+  void SetUp() override {
+    if (!GetParam().folder.empty()) {
+      SKIP_WITHOUT_MDL_CORPUS();
+    }
   }
+};
+
+material::Instance instance_of(const Sample& sample) {
+  const fs::path examples = data_directory() / "workloads/examples/materials";
   mdl::Loader loader({sample.folder.empty() ? examples : mdl_corpus() / sample.folder});
   material::Instance instance(
       material::find_definition(loader.load_module(sample.module), sample.name));
@@ -35,7 +38,12 @@ TEST_P(Materials, AgreeOnEveryTarget) {
     instance.set(parameter, ir::Value::of_resource(ir::basic_type(ir::TypeKind::kTexture2d),
                                                    {"grid.png", examples / "grid.png"}));
   }
-  const material::CompiledMaterial compiled = material::compile(instance, {sample.mode});
+  return instance;
+}
+
+TEST_P(Materials, AgreeOnEveryTarget) {
+  const Sample& sample = GetParam();
+  const material::CompiledMaterial compiled = material::compile(instance_of(sample), {sample.mode});
 
   // The functions that vary, since the rest are constants or arithmetic on arguments.
   backend::LinkUnit unit({.derivatives = true});
@@ -49,6 +57,40 @@ TEST_P(Materials, AgreeOnEveryTarget) {
   EXPECT_GT(std::set(results.begin(), results.end()).size(), 8) << "it shows no pattern";
   EXPECT_THAT(as_floats(results), testing::Each(testing::Not(testing::IsNan())));
   batch.expect_agreement(sample.name);
+}
+
+/// What the surface's functions give at some points.
+Batch surface_batch(backend::LinkUnit& unit, const material::CompiledMaterial& compiled) {
+  unit.add_surface(compiled);
+  return {unit, random_points(64), compiled.argument_block(unit.resources()).words()};
+}
+
+TEST_P(Materials, ScatterAlikeOnEveryTarget) {
+  const Sample& sample = GetParam();
+  backend::LinkUnit unit({.text_results = 4, .derivatives = true});
+  const Batch batch = surface_batch(unit, material::compile(instance_of(sample), {sample.mode}));
+  const Words results = batch.run_natively();
+  EXPECT_GT(std::set(results.begin(), results.end()).size(), 300) << "it hardly scatters";
+  EXPECT_THAT(as_floats(results), testing::Each(testing::Not(testing::IsNan())));
+  batch.expect_agreement(sample.name + "_surface");
+}
+
+TEST(Corpus, EveryDistributionFunctionIsGeneratedInBothModes) {
+  SKIP_WITHOUT_MDL_CORPUS();
+  backend::LinkUnit units[] = {backend::LinkUnit(), backend::LinkUnit({.text_results = 16})};
+  const int count = for_each_corpus_material([&](const material::Instance& instance) {
+    for (const material::Mode mode : {material::Mode::kInstance, material::Mode::kClass}) {
+      const material::CompiledMaterial compiled = material::compile(instance, {mode});
+      backend::LinkUnit& unit = units[mode == material::Mode::kClass];
+      unit.add_surface(compiled);
+      for (const char* path : {"volume.scattering", "hair"}) unit.add_distribution(compiled, path);
+    }
+  });
+  EXPECT_GE(count, 180);
+  for (backend::LinkUnit& unit : units) {
+    EXPECT_THAT(unit.generate(backend::Language::kGlsl).source,
+                testing::HasSubstr("void OmniPBR_bsdf_sample("));
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(
