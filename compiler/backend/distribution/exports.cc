@@ -59,7 +59,7 @@ std::vector<std::string> DistributionExports::endings(
 
 DistributionSource DistributionExports::make_source(const material::CompiledMaterial& material,
                                                     PartList parts, Distribution& description) {
-  DistributionSource source = {std::move(parts)};
+  DistributionSource source = {std::move(parts), material.root()->location};
   description.type = source.parts.type;
   description.is_black = source.parts.all.empty();
   if (!description.is_black && description.type->is(ir::TypeKind::kBsdf)) {

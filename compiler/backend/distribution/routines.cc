@@ -7,6 +7,8 @@
 namespace traxlab::backend {
 namespace {
 
+using ir::Op;
+
 /// The scalars of a Value and of a Sample of ::traxlab::lobes. The last of a Sample is an int.
 constexpr std::size_t kValueSize = 4;
 constexpr std::size_t kSampleSize = 8;
@@ -21,7 +23,7 @@ Flat no_sample() { return zero_floats(kSampleSize - 1) + Flat{Operand::of_int(0)
 /// The lobe that sample picked, whose value is known already.
 struct Picked {
   Operand index = Operand::of_int(Part::kBlack);
-  Operand is_alone = Operand::of_bool(false);  ///< no other lobe counts
+  Operand least_chance = Operand::zero(Scalar::kFloat);  ///< that any other must exceed to count
   Flat value = zero_floats(kValueSize);
 };
 
@@ -39,18 +41,17 @@ class DistributionLowering {
   DistributionRoutines lower();
 
  private:
-  /// With the medium's inputs, a float3, and then those of `more`.
-  const Routine& lower(const std::string& ending, const std::vector<Scalar>& more,
-                       const Program::Body& body);
+  // Their inputs are the medium's, and a float3.
   Flat evaluate(Builder& builder, const Flat& inputs);
   Flat sample(Builder& builder, const Flat& inputs);
+
   /// A Sample, and then the lobe's index.
   Flat pick(Walk& walk, const Flat& xi);
-  Flat outcome(Walk& walk, const Flat& medium, const Flat& sample, Operand index);
+  Flat outcome(Walk& walk, const Flat& sample, Operand index);
   /// The Value of all the lobes together.
-  Flat sum(Builder& builder, const Flat& medium, const Flat& k2, const Picked& picked);
-  Flat build_sum(Builder& builder, const Flat& medium, const Flat& k2, const Picked& picked);
-  Flat add_lobe(Walk& walk, const Walk::Lobe& lobe, const Flat& k2, const Flat& total);
+  Flat sum(Builder& builder, const Flat& view, const Flat& k2, const Picked& picked);
+  Flat build_sum(Builder& builder, const Flat& view, const Flat& k2, const Picked& picked);
+  const Routine& lower_shared_sum(Flat view, const Flat& passed);
 
   Program& program_;
   const DistributionSource& source_;
@@ -61,81 +62,74 @@ class DistributionLowering {
   const Routine* shared_sum_ = nullptr;
 };
 
-const Routine& DistributionLowering::lower(const std::string& ending,
-                                           const std::vector<Scalar>& more,
-                                           const Program::Body& body) {
-  std::vector<Scalar> parameters(medium_size_ + 3, Scalar::kFloat);
-  parameters.insert(parameters.end(), more.begin(), more.end());
-  const std::vector<Part>& parts = source_.parts.all;
-  return program_.lower(name_ + ending, parts.empty() ? ir::Location() : parts[0].location,
-                        parameters, body);
-}
-
 DistributionRoutines DistributionLowering::lower() {
-  if (lobe_count_ > 1) {
-    std::vector<Scalar> more = {Scalar::kInt, Scalar::kBool};
-    more.insert(more.end(), kValueSize, Scalar::kFloat);
-    shared_sum_ = &lower("_lobes", more, [&](Builder& builder, const Flat& inputs) {
-      const std::size_t end = medium_size_ + 3;
-      return build_sum(builder, slice(inputs, 0, medium_size_), slice(inputs, medium_size_, 3),
-                       {inputs[end], inputs[end + 1], slice(inputs, end + 2, kValueSize)});
-    });
-  }
-  return {&lower("_evaluate", {}, std::bind_front(&DistributionLowering::evaluate, this)),
-          &lower("_sample", {}, std::bind_front(&DistributionLowering::sample, this))};
-}
-
-Flat DistributionLowering::add_lobe(Walk& walk, const Walk::Lobe& lobe, const Flat& k2,
-                                    const Flat& total) {
-  const std::string function = source_.parts.all[lobe.index].function + "_evaluate";
-  const auto body = [&](const Library& library, const Library::Arguments& all) {
-    const Flat found = library.lobe(function, {all.begin() + 2, all.end()});
-    if (found == zero_floats(kValueSize)) return all[0];
-    return library.fold("accumulated", {all[0], all[1], found});
+  const std::vector<Scalar> inputs(medium_size_ + 3, Scalar::kFloat);
+  const auto routine = [&](const char* ending, auto body) {
+    return &program_.lower(name_ + ending, source_.location, inputs, std::bind_front(body, this));
   };
-  return walk.in_part(lobe.index, {total, lobe.share, lobe.point, k2}, body);
+  return {routine("_evaluate", &DistributionLowering::evaluate),
+          routine("_sample", &DistributionLowering::sample)};
 }
 
-Flat DistributionLowering::build_sum(Builder& builder, const Flat& medium, const Flat& k2,
+Flat DistributionLowering::build_sum(Builder& builder, const Flat& view, const Flat& k2,
                                      const Picked& picked) {
-  if (lobe_count_ == 0) return zero_floats(kValueSize);
-  Walk walk(program_, builder, source_, cache_, medium);
-  // No chance is 2, so this skips every lobe beside one that is alone.
-  const Operand least = builder.select(picked.is_alone, Operand::of_real(Scalar::kFloat, 2),
-                                       Operand::zero(Scalar::kFloat));
-  Flat total = zero_floats(kValueSize), picked_share = zero_floats(kShareSize);
+  Walk walk(program_, builder, source_, cache_);
+  walk.set_root_view(view);
+  Flat total = zero_floats(kValueSize);
   walk.run(k2, [&](const Walk::Lobe& lobe) {
-    const auto noted = [&] { return total + lobe.share; };
-    const auto added = [&] {
-      return builder.choose(
-                 builder.test(ir::Op::kGreater, lobe.chance(), least),
-                 [&] { return add_lobe(walk, lobe, k2, total); }, [&] { return total; }) +
-             picked_share;
+    const auto evaluated = [&] {
+      return walk.in_part(lobe.index, {lobe.point, k2}, [&](const Library& library, auto& all) {
+        return library.lobe(source_.parts.all[lobe.index].function + "_evaluate", all);
+      });
     };
-    const Flat both = builder.choose(
-        builder.test(ir::Op::kEqual, picked.index, Operand::of_int(lobe.index)), noted, added);
-    total = slice(both, 0, kValueSize);
-    picked_share = slice(both, kValueSize, kShareSize);
+    const Operand is_picked = builder.test(Op::kEqual, picked.index, Operand::of_int(lobe.index));
+    const auto added = [&] {
+      const Flat found = builder.choose(
+          is_picked, [&] { return picked.value; }, evaluated);
+      return walk.library().fold("accumulated", {total, lobe.share, found});
+    };
+    const Operand is_open = builder.test(Op::kGreater, lobe.chance(), picked.least_chance);
+    total =
+        builder.choose(builder.compute(Op::kOr, is_picked, is_open), added, [&] { return total; });
   });
-  if (picked.index == Picked().index) return total;
-  return walk.library().fold("accumulated", {total, picked_share, picked.value});
+  return total;
 }
 
-Flat DistributionLowering::sum(Builder& builder, const Flat& medium, const Flat& k2,
+/// Its parameters are the registers of the view, k2, and the fields of a Picked.
+const Routine& DistributionLowering::lower_shared_sum(Flat view, const Flat& passed) {
+  std::vector<Scalar> types;
+  for (const Operand& value : passed) types.push_back(value.type);
+  return program_.lower(
+      name_ + "_lobes", source_.location, types, [&](Builder& builder, const Flat& inputs) {
+        std::size_t next = 0;
+        for (Operand& value : view) {
+          if (value.is_register()) value = inputs[next++];
+        }
+        return build_sum(builder, view, slice(inputs, next, 3),
+                         {inputs[next + 3], inputs[next + 4], slice(inputs, next + 5, kValueSize)});
+      });
+}
+
+Flat DistributionLowering::sum(Builder& builder, const Flat& view, const Flat& k2,
                                const Picked& picked) {
-  if (shared_sum_ == nullptr) return build_sum(builder, medium, k2, picked);
-  return call_out_of_line(builder, *shared_sum_,
-                          medium + k2 + Flat{picked.index, picked.is_alone} + picked.value);
+  if (lobe_count_ == 1) return build_sum(builder, view, k2, picked);
+  // Evaluate and sample make their views alike, so both know the same of them.
+  Flat passed;
+  std::ranges::copy_if(view, std::back_inserter(passed), &Operand::is_register);
+  passed += k2 + Flat{picked.index, picked.least_chance} + picked.value;
+  if (shared_sum_ == nullptr) shared_sum_ = &lower_shared_sum(view, passed);
+  return call_out_of_line(builder, *shared_sum_, passed);
 }
 
 Flat DistributionLowering::evaluate(Builder& builder, const Flat& inputs) {
+  if (lobe_count_ == 0 && !source_.is_edf()) return zero_floats(kValueSize);
+  Walk walk(program_, builder, source_, cache_);
+  walk.look_from(slice(inputs, 0, medium_size_));
   const Flat k2 = slice(inputs, medium_size_, 3);
-  Flat results;
-  if (source_.is_edf()) {
-    const Library library(program_, builder);
-    results = library.fold("emission_cosine", {library.share("edf_view", {}), k2});
-  }
-  return results + sum(builder, slice(inputs, 0, medium_size_), k2, {});
+  const Flat cosine =
+      source_.is_edf() ? walk.library().fold("emission_cosine", {walk.root_view(), k2}) : Flat();
+  return cosine +
+         (lobe_count_ == 0 ? zero_floats(kValueSize) : sum(builder, walk.root_view(), k2, {}));
 }
 
 Flat DistributionLowering::pick(Walk& walk, const Flat& xi) {
@@ -157,33 +151,32 @@ Flat DistributionLowering::pick(Walk& walk, const Flat& xi) {
     };
     const Operand is_picked = walk.library().fold("is_picked", {{rest}, {lobe.chance()}})[0];
     picked = builder.choose(is_picked, sampled, [&] { return picked; });
-    rest = builder.compute(ir::Op::kSubtract, rest, lobe.chance());
+    rest = builder.compute(Op::kSubtract, rest, lobe.chance());
     if (lobe_count_ == 1) picked.back() = Operand::of_int(lobe.index);
   });
   return picked;
 }
 
-Flat DistributionLowering::outcome(Walk& walk, const Flat& medium, const Flat& sample,
-                                   Operand index) {
+Flat DistributionLowering::outcome(Walk& walk, const Flat& sample, Operand index) {
   const Library& library = walk.library();
   const Flat is_alone =
       lobe_count_ == 1 ? Flat{Operand::of_bool(true)} : library.fold("is_specular", {sample});
   const std::string kind = source_.is_edf() ? "edf" : "bsdf";
   const Flat value = library.fold(kind + "_picked", {sample, is_alone, walk.root_view()});
+  const Operand least_chance = library.fold("least_chance", {is_alone})[0];
   const Flat total =
-      sum(library.builder(), medium, slice(sample, 0, 3), {index, is_alone[0], value});
+      sum(library.builder(), walk.root_view(), slice(sample, 0, 3), {index, least_chance, value});
   return library.fold(kind + "_outcome", {sample, total, is_alone, walk.root_view()});
 }
 
 Flat DistributionLowering::sample(Builder& builder, const Flat& inputs) {
   if (lobe_count_ == 0) return no_sample();
-  const Flat medium = slice(inputs, 0, medium_size_);
-  Walk walk(program_, builder, source_, cache_, medium);
+  Walk walk(program_, builder, source_, cache_);
+  walk.look_from(slice(inputs, 0, medium_size_));
   const Flat picked = pick(walk, slice(inputs, medium_size_, 3));
   const Flat sample = slice(picked, 0, kSampleSize);
-  builder.set_location(source_.parts.all[0].location);
   return builder.choose(walk.library().fold("is_absorbed", {sample})[0], no_sample,
-                        [&] { return outcome(walk, medium, sample, picked.back()); });
+                        [&] { return outcome(walk, sample, picked.back()); });
 }
 
 }  // namespace

@@ -17,23 +17,20 @@ std::vector<material::Nodes> DistributionSource::argument_groups() const {
 }
 
 Walk::Walk(Program& program, Builder& builder, const DistributionSource& source,
-           const TextResults& cache, const Flat& medium_inputs)
+           const TextResults& cache)
     : source_(source),
       builder_(builder),
       library_(program, builder),
-      arguments_(cache, builder, source.argument_groups()) {
-  builder.set_location(source.parts.all.front().location);
-  views_[{}] = make_root_view(medium_inputs);
-}
+      arguments_(cache, builder, source.argument_groups()) {}
 
-Flat Walk::make_root_view(const Flat& medium_inputs) {
-  const std::string name = source_.parts.type->name + "_view";
-  if (source_.is_edf()) return library_.share(name, {});
-  const Flat k1 = slice(medium_inputs, 6, 3);
-  if (source_.medium.empty()) return library_.share(name, {k1});
-  return library_.share(name,
-                        {slice(medium_inputs, 0, 3), slice(medium_inputs, 3, 3), k1,
-                         arguments_.value(source_.medium[0]), arguments_.value(source_.medium[1])});
+void Walk::look_from(const Flat& medium_inputs) {
+  Library::Arguments arguments;
+  for (std::size_t first = 0; first < medium_inputs.size(); first += 3) {
+    arguments.push_back(slice(medium_inputs, first, 3));
+  }
+  for (const material::Node* node : source_.medium) arguments.push_back(arguments_.value(node));
+  builder_.set_location(source_.location);
+  set_root_view(library_.share(source_.parts.type->name + "_view", arguments));
 }
 
 const Flat& Walk::view(const Setting& setting) {
@@ -105,6 +102,7 @@ void Walk::run(const Flat& k2, const std::function<void(const Lobe&)>& visit) {
       sum = sum.empty() ? given : library_.fold("joined", {sum, given});
     }
   }
+  builder_.set_location(source_.location);
 }
 
 }  // namespace traxlab::backend

@@ -10,6 +10,8 @@ namespace traxlab::backend {
 /// A distribution function, and what all its routines are built from.
 struct DistributionSource {
   PartList parts;
+  /// For the code that belongs to no one part.
+  ir::Location location;
   /// The material's ior and thin_walled, for a BSDF.
   material::Nodes medium = {};
   /// Of the function that holds each part's code.
@@ -33,9 +35,14 @@ class Walk {
     Operand chance() const { return share.back(); }
   };
 
-  /// `medium_inputs` are ior1, ior2 and k1; an EDF has none.
   Walk(Program& program, Builder& builder, const DistributionSource& source,
-       const TextResults& cache, const Flat& medium_inputs);
+       const TextResults& cache);
+
+  // One of these comes first.
+  /// Makes the root's view. `medium_inputs` are ior1, ior2 and k1; an EDF has none.
+  void look_from(const Flat& medium_inputs);
+  /// Takes what another walk has made.
+  void set_root_view(Flat view) { views_[{}] = std::move(view); }
 
   /// The weights of the shares are those toward `k2`.
   void run(const Flat& k2, const std::function<void(const Lobe&)>& visit);
@@ -48,7 +55,6 @@ class Walk {
   const Flat& root_view() const { return views_.at({}); }
 
  private:
-  Flat make_root_view(const Flat& medium_inputs);
   const Flat& view(const Setting& setting);
   const Flat& meeting(const Setting& setting, const Flat& k2);
   Flat divide(int index, const Flat& share, const Flat& k2);

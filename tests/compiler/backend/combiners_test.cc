@@ -65,7 +65,7 @@ TEST_F(Combiners, ModifiersAreSound) {
                 "coat_absorption_factor(color(1.5), color(0, 100, 900), 0.001, matte)",
                 "sheen_bsdf(0.4, color(1), color(0.9), weighted_layer(0.5, satin, matte))",
                 "microflake_sheen_bsdf(0.4, color(1), color(1), mirror)",
-                "state::position().x > 0 ? weighted_layer(0.5, satin, matte) : mirror"});
+                "state::object_id() == 0 ? weighted_layer(0.5, satin, matte) : mirror"});
 }
 
 TEST_F(Combiners, FilmsAreSound) {

@@ -30,7 +30,7 @@ enum Result {
 };
 
 constexpr const char* kEverythingParameters =
-    R"(uniform texture_2d image = texture_2d("grid.png"), float weight = 0.4, bool glassy = true,
+    R"(uniform texture_2d image = texture_2d("grid.png"), float weight = 0.4, uniform bool glassy = true,
        uniform bool thin = false, color[3] curve = color[](color(0.1), color(0.3, 0.4, 0.5), color(1)))";
 constexpr const char* kEverything = R"(
     thin_walled: thin, ior: color(1.4) * (weight + 0.7),
@@ -38,13 +38,14 @@ constexpr const char* kEverything = R"(
     surface: material_surface(
         thin_film(300 + 50 * state::position().x, color(1.7), fresnel_layer(1.5, weight, satin,
             measured_curve_layer(curve, math::frac(state::position().y), mirror,
-                glassy && state::position().z > 0
-                    ? color_clamped_mix(color_bsdf_component[](
+                glassy && state::meters_per_scene_unit() * 2.0 > 1.0
+                    ? weighted_layer(0.5, color_clamped_mix(color_bsdf_component[](
                           color_bsdf_component(color(math::abs(state::normal())), frost),
-                          color_bsdf_component(color(weight * weight), clear)))
-                    : sheen_bsdf(0.5, color(1), color(0.8), tint(
+                          color_bsdf_component(color(weight * weight), clear))),
+                      sheen_bsdf(0.5, color(1), color(0.8), tint(
                           tex::lookup_color(image, float2(state::texture_coordinate(0).x, 0.3)),
-                          fresnel_factor(color(0.4), color(2), matte)))),
+                          fresnel_factor(color(0.4), color(2), matte))))
+                    : veil),
             state::normal() + float3(0.2 * math::sin(state::position().x), 0, 0))),
         material_emission(directional_factor(base: diffuse_edf(), grazing_tint: color(0.2)),
                           color(math::exp(state::position().y)))),
@@ -115,7 +116,7 @@ TEST_F(Surfaces, BothModesGiveTheSameValues) {
 TEST_F(Surfaces, InitSetsTheNormalAndThenFillsTheCacheWithTheDearestValues) {
   const auto material = material_of("", R"(
       geometry: material_geometry(normal: float3(state::normal().z * 0.6, 0, 0.8)),
-      surface: material_surface(weighted_layer(state::position().x * 0.5 + 0.1 * state::position().y,
+      surface: material_surface(weighted_layer((state::position().x + 1.0) * 0.5 - 0.5,
           diffuse_reflection_bsdf(color(math::pow(state::normal(), float3(1.5))), math::sin(state::position().y)))))");
   backend::LinkUnit unit({.text_results = 1});
   const backend::Distribution bsdf = unit.add_distribution(material, "surface.scattering");
