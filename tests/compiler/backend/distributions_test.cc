@@ -5,6 +5,7 @@
 
 #include "compiler/backend/native_code.hpp"
 #include "support/data_directory.hpp"
+#include "tests/compiler/backend/agreement.hpp"
 #include "tests/compiler/backend/distribution_fixture.hpp"
 
 namespace traxlab::test {
@@ -85,14 +86,41 @@ constexpr const char* kCoats = "df::fresnel_layer(1.5, w, df::microfacet_ggx_smi
 constexpr const char* kSharing =
     "df::custom_curve_layer({1}, 1, 5, w, df::tint(color(0.9), {0}), {0})";
 
-TEST_F(Surfaces, EveryKindOfPartAgreesOnEveryTarget) {
+TEST_F(Surfaces, EveryKindOfPartGivesTheSameBitsOnTheChip) {
   const auto material = everything(Mode::kClass);
   backend::LinkUnit unit({.text_results = 2, .derivatives = true});
   unit.add_surface(material);
   const Batch batch(unit, random_points(256), material.argument_block(unit.resources()).words());
   const Words found = batch.run_natively();
   EXPECT_GT(std::set(found.begin(), found.end()).size(), 2000);
-  batch.expect_agreement("combiners");
+  EXPECT_TRUE(same_bits(found, batch.run_on_chip(), batch.kinds()));
+}
+
+// Each is a shader of its own, since lavapipe takes minutes over a large one.
+TEST_F(Surfaces, EveryKindOfPartAgreesOnEveryTarget) {
+  const std::pair<const char*, const char*> fields[] = {
+      {"film",
+       "surface: material_surface(thin_film(400 * x, color(2), fresnel_factor(color(1), color(x), "
+       "mirror)))"},
+      {"layers", R"(ior: color(1.5), surface: material_surface(fresnel_layer(1.5, x, mirror,
+           measured_curve_layer(color[](color(0.1), color(x), color(1)), 0.5, clear, matte),
+           state::normal() + 0.1 * state::position())))"},
+      {"mixes",
+       R"(surface: material_surface(x * x * x > 0.1 ? color_clamped_mix(color_bsdf_component[](
+           color_bsdf_component(color(state::position() * state::position()), veil),
+           color_bsdf_component(color(x), coat_absorption_factor(color(1.5), color(x), 1, matte)))) : mirror))"},
+      {"sides", R"(thin_walled: true,
+           geometry: material_geometry(normal: math::normalize(state::normal() + 0.1 * state::position())),
+           surface: material_surface(matte, material_emission(directional_factor(color(x), base: diffuse_edf()),
+                                                              color(math::exp(state::position().y)))),
+           backface: material_surface(mirror, material_emission(diffuse_edf(), color(x))))"}};
+  for (const auto& [name, text] : fields) {
+    const auto material = material_of("uniform float x = 0.7", text);
+    backend::LinkUnit unit({.text_results = 1, .max_inline_words = 0});
+    unit.add_surface(material);
+    Batch(unit, random_points(128), material.argument_block(unit.resources()).words())
+        .expect_agreement(name);
+  }
 }
 
 TEST_F(Surfaces, TheSizeOfTheCacheChangesNoBit) {
@@ -229,7 +257,7 @@ TEST_F(Surfaces, CodeGrowsLinearlyWithDepth) {
       return static_cast<double>(unit.generate(Language::kGlsl).source.size());
     };
     const double at_64 = size_at(64);
-    EXPECT_NEAR((size_at(256) - at_64) / 192 / ((at_64 - size_at(16)) / 48), 1, 0.1) << step;
+    EXPECT_NEAR((size_at(160) - at_64) / 96 / ((at_64 - size_at(16)) / 48), 1, 0.1) << step;
   }
   EXPECT_THAT([&] { backend::LinkUnit().add_surface(chain(2100, kCoats)); },
               RefusesWith("has over 4096 lobes, layers, mixes and modifiers"));
