@@ -175,7 +175,9 @@ Arguments Commands::compile_library(LibraryFormat format) const {
     command += chip_flags();
     command += chip_cxx_flags(installation_);
     command += tuning_flags("3");
-    command += {"-gline-tables-only", "-fdebug-compilation-dir=/"};
+    // In DWARF 5 only the source has a checksum, not the files of its #line, and an assembler
+    // warns.
+    command += {"-gdwarf-4", "-gline-tables-only", "-fdebug-compilation-dir=/"};
   } else if (format == LibraryFormat::kPtx) {
     // Drivers compile PTX for any later GPU.
     command += {"--target=nvptx64-nvidia-cuda", "-march=sm_70"};

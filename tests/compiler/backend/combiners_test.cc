@@ -103,6 +103,11 @@ TEST_F(Combiners, WhatLosesNothingIsWhiteInTheFurnace) {
        "color_weighted_layer(color(0.9, 0.5, 0), mirror, weighted_layer(0.5, veil, matte))",
        "clamped_mix(bsdf_component[](bsdf_component(0.8, matte), bsdf_component(3, clear)))"});
   for (const Scatterer& scatterer : all) EXPECT_TRUE(is_sound(scatterer, 0.99));
+  for (const Scatterer& sheen :
+       scatterers({"sheen_bsdf(0.6, color(1), color(1), mirror)",
+                   "microflake_sheen_bsdf(0.6, color(1), color(1), mirror)"})) {
+    EXPECT_TRUE(passes_furnace(sheen, direction_at(0.4), 0.98, 1.02));
+  }
   // Past the critical angle, all is reflected.
   const Scatterer::Sample trapped = all[0].sample(direction_at(-0.5), {0.5, 0.5, 0.99});
   EXPECT_EQ(trapped.event, MDL_EVENT_SPECULAR | MDL_EVENT_REFLECTION);

@@ -136,7 +136,9 @@ TEST_F(MaterialCode, AssemblyAndLlvmIrLinkIntoAUsersProgram) {
   const std::string line = "material compile paint.mdl --class --path tint=surface.scattering.tint";
   succeed(line + " -o paint.s");
   succeed(line + " -o paint.s");  // it may replace its own output
-  EXPECT_THAT(succeed("run main.cc paint.s --set tm.threads=1"), HasSubstr("2 0.25\n"));
+  const ProcessResult ran = run_traxlab(folder_, words("run main.cc paint.s --set tm.threads=1"));
+  EXPECT_THAT(ran.output, HasSubstr("2 0.25\n"));
+  EXPECT_EQ(ran.errors, "");
   succeed(line + " --target llvm -o paint.ll");
   run_process({{"clang", "-std=c++20", "main.cc", "paint.ll"}, {}, folder_.path()});
   EXPECT_EQ(run_process({{folder_ / "a.out"}}).output, "2 0.25\n");
