@@ -24,6 +24,12 @@ SIDE = 48
 DEPTHS = (4, 16, 64, 256)
 MOST_GROWTH = 1.25  # of the bytes that a layer adds, from one step in depth to the next
 
+# A row's name, its material, and the folder of the corpus to look in.
+PRODUCTION = [
+    ("OmniPBR", "::OmniPBR", "gatling/src/gi/mdl"),
+    ("glTF", "::nvidia::sdk_examples::gltf_support::gltf_material", "sdk/examples/mdl"),
+]
+
 # Each makes a BSDF of the one before, {0}, and a number, {1}.
 CHAINS = {
     "A GGX coat on each": "fresnel_layer(1.5, w, microfacet_ggx_smith_bsdf({1}), {0})",
@@ -76,9 +82,7 @@ class DistributionBench:
         if not corpus:
             print("OmniPBR and glTF are left out: TRAXLAB_MDL_CORPUS is not set\n")
             return rows
-        for name, module, folder in (
-                ("OmniPBR", "::OmniPBR", "gatling/src/gi/mdl"),
-                ("glTF", "::nvidia::sdk_examples::gltf_support::gltf_material", "sdk/examples/mdl")):
+        for name, module, folder in PRODUCTION:
             material: list[Argument] = [module, "--mdl-path", Path(corpus).resolve() / folder]
             rows.append(self.cost(f"{name}, as an instance", *material))
             rows.append(self.cost(f"{name}, as a class", *material, "--class"))
@@ -95,7 +99,8 @@ class DistributionBench:
 
 
 def is_linear(sizes: list[int]) -> bool:
-    slopes = [(sizes[i + 1] - sizes[i]) / (DEPTHS[i + 1] - DEPTHS[i]) for i in range(len(sizes) - 1)]
+    slopes = [(sizes[i + 1] - sizes[i]) / (DEPTHS[i + 1] - DEPTHS[i])
+              for i in range(len(sizes) - 1)]
     return all(later <= MOST_GROWTH * earlier for earlier, later in zip(slopes, slopes[1:]))
 
 
@@ -105,14 +110,15 @@ def main() -> int:
     binary = parser.parse_args().traxlab
     with tempfile.TemporaryDirectory() as scratch:
         bench = DistributionBench(binary, Path(scratch))
-        print(table(["Material", "init", "evaluate", "sample", "pdf", "Code, bytes", "Compiling, s"],
-                    bench.costs()), end="\n\n", flush=True)
+        header = ["Material", "init", "evaluate", "sample", "pdf", "Code, bytes", "Compiling, s"]
+        print(table(header, bench.costs()), end="\n\n", flush=True)
         chains = {name: [bench.chain(step, depth) for depth in DEPTHS]
                   for name, step in CHAINS.items()}
     print(table(["Layers", *map(str, DEPTHS)],
                 [[name, *(f"{size:,} B, {seconds:.1f} s" for size, seconds in points)]
                  for name, points in chains.items()]), end="\n\n")
-    missed = [name for name, points in chains.items() if not is_linear([size for size, _ in points])]
+    missed = [name for name, points in chains.items()
+              if not is_linear([size for size, _ in points])]
     print(f"Faster than linear: {', '.join(missed)}" if missed else "Code grows linearly.")
     return 1 if missed else 0
 
