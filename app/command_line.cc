@@ -183,6 +183,14 @@ OptionAction store(float& number) {
   return [&number](const std::string& value) { number = parse_float(value); };
 }
 
+OptionAction store_size(std::uint32_t& width, std::uint32_t& height, std::uint32_t most) {
+  return [&width, &height, most](const std::string& size) {
+    const std::size_t cross = lower_case(size).find('x');
+    store(width, 1, most)(size.substr(0, cross));
+    store(height, 1, most)(cross == std::string::npos ? size : size.substr(cross + 1));
+  };
+}
+
 OptionAction append(std::vector<std::string>& texts) {
   return [&texts](const std::string& value) { texts.push_back(value); };
 }

@@ -67,6 +67,8 @@ OptionAction set_true(bool& flag);
 OptionAction store(std::string& text);
 OptionAction store(std::filesystem::path& path);
 OptionAction store(float& number);
+/// "N" or "WxH"
+OptionAction store_size(std::uint32_t& width, std::uint32_t& height, std::uint32_t most);
 OptionAction append(std::vector<std::string>& texts);
 
 template <class Whole>

@@ -51,15 +51,6 @@ OptionAction store_trace_format(sim::DramTraceFormat& format) {
   };
 }
 
-OptionAction store_size(scene::LayoutOptions& layout) {
-  return [&layout](const std::string& size) {
-    const std::size_t cross = lower_case(size).find('x');
-    store(layout.width, 1, kMaxPictureSide)(size.substr(0, cross));
-    store(layout.height, 1,
-          kMaxPictureSide)(cross == std::string::npos ? size : size.substr(cross + 1));
-  };
-}
-
 fs::path file_beside(fs::path model, const char* extension) {
   std::error_code ignored;
   return fs::exists(model.replace_extension(extension), ignored) ? model : fs::path();
@@ -77,7 +68,8 @@ void add_picture_options(CommandLine& line, WorkloadOptions& options) {
       "Scene",
       {{"--width", "N", "of the picture (128)", store(layout.width, 1, kMaxPictureSide)},
        {"--height", "N", "of the picture (128)", store(layout.height, 1, kMaxPictureSide)},
-       {"--size", "N|WxH", "--width and --height at once", store_size(layout)},
+       {"--size", "N|WxH", "--width and --height at once",
+        store_size(layout.width, layout.height, kMaxPictureSide)},
        {"--num-samples", "N", "for each pixel (1)", store(layout.num_samples, 1, kMaxProgramInt)},
        {"--ray-depth", "N", "rays along a path (1)", store(layout.ray_depth, 1, kMaxProgramInt)},
        {"--epsilon", "X", "offset for secondary rays (1e-4)", store(layout.epsilon)},

@@ -1,4 +1,5 @@
 add_subdirectory(scene)
+add_subdirectory(baking)
 add_subdirectory(shading)
 add_subdirectory(tracer)
 

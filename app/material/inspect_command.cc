@@ -66,12 +66,7 @@ void save_instance(const material::Instance& instance, const MaterialInspectOpti
       material::save_as_mdl(instance, name.empty() ? instance.definition().function().name : name,
                             file, options.material.mdl_paths);
   write_output(file, saved.text);
-  std::string paths;
-  for (const std::filesystem::path& path : saved.search_paths) {
-    paths += " --mdl-path " + ir::quote(path.string());
-  }
-  print(stderr,
-        fmt::format("Saved {}{}{}\n", file.string(), paths.empty() ? "" : "; load it with", paths));
+  print(stderr, saved_message(file, saved.search_paths));
 }
 
 }  // namespace

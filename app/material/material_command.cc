@@ -13,6 +13,8 @@ constexpr NamedCommand kMaterialCommands[] = {
     {"compile", "generate code for a material's texturing functions", material_compile_command},
     {"render", "run one of them on the simulated chip", material_render_command},
     {"maps", "filter an environment for the map-based surfaces", material_maps_command},
+    {"distill", "turn a material into one of a fixed model, such as ue4", material_distill_command},
+    {"bake", "turn its expressions into textures", material_bake_command},
 };
 
 std::string material_usage() {

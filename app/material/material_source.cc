@@ -61,4 +61,13 @@ LoadedMaterial load_material(const std::string& source, const MaterialOptions& o
   return {instance, compiled, material::files_of(compiled)};
 }
 
+std::string saved_message(const std::filesystem::path& file,
+                          const std::vector<std::filesystem::path>& search_paths) {
+  std::string paths;
+  for (const std::filesystem::path& path : search_paths) {
+    paths += " --mdl-path " + ir::quote(path.string());
+  }
+  return fmt::format("Saved {}{}{}\n", file.string(), paths.empty() ? "" : "; load it with", paths);
+}
+
 }  // namespace traxlab::app

@@ -40,4 +40,8 @@ struct LoadedMaterial {
 /// Or it is GRAPH.yaml or GRAPH.yaml::PATH. Prints warnings on standard error.
 LoadedMaterial load_material(const std::string& source, const MaterialOptions& options);
 
+/// "Saved FILE", with the --mdl-path options that it needs.
+std::string saved_message(const std::filesystem::path& file,
+                          const std::vector<std::filesystem::path>& search_paths);
+
 }  // namespace traxlab::app

@@ -1,7 +1,7 @@
 find_package(tinyexr REQUIRED)
 
 traxlab_library(backend
-  SOURCES link_unit.cc native_code.cc options.cc
+  SOURCES link_unit.cc native_code.cc options.cc state_use.cc
           distribution/exports.cc distribution/library.cc distribution/parts.cc
           distribution/routines.cc distribution/shares.cc distribution/text_results.cc
           distribution/walk.cc

@@ -48,38 +48,17 @@ void append_png_chunk(std::string& file, std::string_view type, std::string_view
 }
 
 /// Each row as its difference from the one above, which suits rendered pictures.
-std::vector<std::uint8_t> filtered_rows(const Picture& picture) {
+std::vector<std::uint8_t> filtered_rows(std::span<const std::uint8_t> bytes, std::size_t height) {
   constexpr std::uint8_t kUpFilter = 2;
-  const std::size_t size = std::size_t{3} * picture.width;
-  const std::vector<std::uint8_t> bytes = to_bytes(picture), black(size);
-  std::vector<std::uint8_t> rows(bytes.size() + picture.height, kUpFilter);
-  for (std::size_t y = 0; y < picture.height; ++y) {
+  const std::size_t size = bytes.size() / height;
+  const std::vector<std::uint8_t> black(size);
+  std::vector<std::uint8_t> rows(bytes.size() + height, kUpFilter);
+  for (std::size_t y = 0; y < height; ++y) {
     const std::uint8_t* const row = &bytes[y * size];
     std::transform(row, row + size, y == 0 ? black.data() : row - size, &rows[y * (size + 1) + 1],
                    std::minus());
   }
   return rows;
-}
-
-/// Follows the W3C's PNG specification. stb's writer takes several times as long.
-std::string encode_png(const Picture& picture) {
-  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
-  if (!compressor) throw std::bad_alloc();
-  const std::vector<std::uint8_t> rows = filtered_rows(picture);
-  const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), rows.size());
-  const auto packed = std::make_unique_for_overwrite<char[]>(room);
-  const std::size_t size =
-      libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), packed.get(), room);
-
-  constexpr std::string_view kEightBitRgb("\x08\x02\0\0\0", 5);
-  std::string file = "\x89PNG\r\n\x1a\n";
-  append_png_chunk(
-      file, "IHDR",
-      big_endian(picture.width).append(big_endian(picture.height)).append(kEightBitRgb));
-  append_png_chunk(file, "IDAT", {packed.get(), size});
-  append_png_chunk(file, "IEND", "");
-  return file;
 }
 
 std::string exr_file(const Picture& picture, int compression) {
@@ -192,8 +171,30 @@ std::string encode_exr(const Picture& picture, bool compressed) {
   return exr_file(picture, compressed ? TINYEXR_COMPRESSIONTYPE_ZIP : TINYEXR_COMPRESSIONTYPE_NONE);
 }
 
+// Follows the W3C's PNG specification. stb's writer takes several times as long.
+std::string encode_png(std::span<const std::uint8_t> bytes, std::uint32_t width,
+                       std::uint32_t height, int channels, int bits) {
+  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+  if (!compressor) throw std::bad_alloc();
+  const std::vector<std::uint8_t> rows = filtered_rows(bytes, height);
+  const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), rows.size());
+  const auto packed = std::make_unique_for_overwrite<char[]>(room);
+  const std::size_t size =
+      libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), packed.get(), room);
+
+  const char color_type = channels == 1 ? 0 : channels == 3 ? 2 : 6;
+  const std::string pixels = {static_cast<char>(bits), color_type, 0, 0, 0};
+  std::string file = "\x89PNG\r\n\x1a\n";
+  append_png_chunk(file, "IHDR", big_endian(width).append(big_endian(height)).append(pixels));
+  append_png_chunk(file, "IDAT", {packed.get(), size});
+  append_png_chunk(file, "IEND", "");
+  return file;
+}
+
 std::string encode_image(const Picture& picture, ImageFormat format) {
-  if (format == ImageFormat::kPng) return encode_png(picture);
+  if (format == ImageFormat::kPng)
+    return encode_png(to_bytes(picture), picture.width, picture.height, 3, 8);
   return format == ImageFormat::kPpm ? encode_ppm(picture)
                                      : encode_exr(picture, /*compressed=*/false);
 }

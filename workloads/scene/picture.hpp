@@ -46,6 +46,11 @@ std::string encode_exr(const Picture& picture, bool compressed);
 /// The bytes of an image file. PNG and PPM hold `to_bytes`; EXR holds the floats unchanged.
 std::string encode_image(const Picture& picture, ImageFormat format);
 
+/// `bytes` has the top row first, and is grey, RGB or RGBA: 1, 3 or 4 channels of 8 or 16 bits,
+/// with the high byte first.
+std::string encode_png(std::span<const std::uint8_t> bytes, std::uint32_t width,
+                       std::uint32_t height, int channels, int bits);
+
 void write_image(const std::filesystem::path& path, const Picture& picture);
 
 /// Reads any of the three formats. `to_bytes` of the result gives an 8-bit file's own bytes.

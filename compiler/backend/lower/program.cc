@@ -150,7 +150,8 @@ Flat Program::call_routine(Builder& builder, const ir::Function& function,
     auto argument = arguments[i].begin();
     for (const Slot& slot : layout_.slots(function.parameters[i]->type)) {
       const bool knows = (is_captured && !argument->is_register()) || is_known_zero ||
-                         (folds && argument->is_constant()) || is_worth_knowing(slot, *argument);
+                         ((folds || knows_constants_) && argument->is_constant()) ||
+                         is_worth_knowing(slot, *argument);
       known.push_back(knows ? std::optional(*argument) : std::nullopt);
       if (!knows) passed.push_back(*argument);
       ++argument;

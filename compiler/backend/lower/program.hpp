@@ -43,6 +43,9 @@ class Program {
   Flat call_routine(Builder& builder, const ir::Function& function,
                     const std::vector<Flat>& arguments, Knowing knowing = Knowing::kSwitches);
 
+  /// From now on every call is kConstants, but stays a call. For analysis: the code is too large.
+  void specialize_for_every_constant() { knows_constants_ = true; }
+
   const CodeOptions& options() const { return options_; }
   Layout& layout() { return layout_; }
   Tables& tables() { return tables_; }
@@ -73,6 +76,7 @@ class Program {
   std::map<std::pair<const ir::Function*, Known>, const Routine*> specialized_;
   std::size_t instruction_count_ = 0;
   int call_depth_ = 0;
+  bool knows_constants_ = false;
 };
 
 /// Its results, as the caller's own values where those are known.

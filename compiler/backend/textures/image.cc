@@ -11,21 +11,6 @@
 namespace traxlab::backend {
 namespace {
 
-/// The byte whose linear value is nearest, by way of a table fine enough to tell all bytes apart.
-std::uint32_t srgb_byte(float linear) {
-  constexpr int kSteps = 1 << 16;
-  static const std::vector<std::uint8_t> kBytes = [] {
-    std::vector<std::uint8_t> bytes;
-    const std::array<float, 256>& values = decoding_table(Image::Encoding::kSrgbBytes);
-    for (int step = 0, byte = 0; step <= kSteps; ++step) {
-      if (byte < 255 && 2.F * step / kSteps > values[byte] + values[byte + 1]) ++byte;
-      bytes.push_back(byte);
-    }
-    return bytes;
-  }();
-  return kBytes[std::lrint(linear * kSteps)];
-}
-
 struct Tap {
   std::uint32_t index;
   float weight;
@@ -77,6 +62,21 @@ float srgb_to_linear(float encoded) {
 float linear_to_srgb(float linear) {
   return static_cast<float>(linear <= 0.0031308F ? linear * 12.92
                                                  : 1.055 * std::pow(linear, 1 / 2.4) - 0.055);
+}
+
+// By way of a table fine enough to tell all bytes apart.
+std::uint32_t srgb_byte(float linear) {
+  constexpr int kSteps = 1 << 16;
+  static const std::vector<std::uint8_t> kBytes = [] {
+    std::vector<std::uint8_t> bytes;
+    const std::array<float, 256>& values = decoding_table(Image::Encoding::kSrgbBytes);
+    for (int step = 0, byte = 0; step <= kSteps; ++step) {
+      if (byte < 255 && 2.F * step / kSteps > values[byte] + values[byte + 1]) ++byte;
+      bytes.push_back(byte);
+    }
+    return bytes;
+  }();
+  return kBytes[std::lrint(linear * kSteps)];
 }
 
 const std::array<float, 256>& decoding_table(Image::Encoding encoding) {

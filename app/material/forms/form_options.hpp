@@ -1,0 +1,35 @@
+// The options that `material distill`, `bake` and `compare` share.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/command_line.hpp"
+#include "workloads/baking/texture_file.hpp"
+
+namespace traxlab::app {
+
+struct BakeSettings {
+  baking::BakeOptions options;
+  std::optional<baking::PixelFormat> format;
+  std::string mesh;  ///< a model, "ball" or nothing
+  std::string mesh_material;
+
+  baking::PixelFormat pixel_format() const { return format.value_or(baking::PixelFormat::kPng8); }
+  /// Reads the mesh into `options`, and adds its files to `inputs`. Throws InputError.
+  void load_mesh(std::vector<std::filesystem::path>& inputs);
+};
+
+/// --rules. `files` must outlive the parsing.
+Option rules_option(std::vector<std::filesystem::path>& files);
+
+// Both refer to `settings`, which must outlive the parsing.
+
+/// --format and --time.
+std::vector<Option> texel_options(BakeSettings& settings);
+/// Those, and the size, samples, range and mesh.
+void add_bake_options(CommandLine& line, BakeSettings& settings);
+
+}  // namespace traxlab::app
