@@ -16,9 +16,9 @@ namespace {
 constexpr const char* kRulePreamble = R"(mdl 1.10;
 import ::df::*; import ::state::*; import ::tex::*; import ::math::*; using ::math import *;)";
 
-/// Terms::apply answers these by comparing nodes.
-constexpr const char* kSameFunctions = R"(bool same(float a, float b) = a == b;
-bool same(float3 a, float3 b) = a == b; bool same(color a, color b) = a == b;)";
+/// Terms::apply answers it by comparing nodes, so it is uniform whatever it is given.
+constexpr const char* kSameFunction =
+    "uniform bool same({0} a, {0} b) {{ if (a == b) return true; return false; }}";
 
 /// MDL source that remembers where each of its lines came from.
 class ModuleText {
@@ -142,7 +142,9 @@ RuleSet::RuleSet(const std::vector<std::filesystem::path>& files) {
   ModuleText source;
   source.add({files.back(), 1, kRulePreamble});
   for (const Passage& passage : text.imports) source.add(passage);
-  source.add({files.back(), 1, kSameFunctions});
+  for (const char* type : {"float", "float3", "color"}) {
+    source.add({files.back(), 1, fmt::format(kSameFunction, type)});
+  }
   for (const Passage& passage : text.declarations) source.add(passage);
 
   mdl::Loader loader;

@@ -43,13 +43,14 @@ void Terms::define(const ir::Function* operation, const Node* term, const Node* 
 }
 
 const Node* Terms::apply(const ir::Function& function, const Nodes& arguments) {
-  if (function.module != rules_.module().get() || !is_formula(function)) {
-    const Node* simpler = simpler_call(function, arguments);
-    return simpler != nullptr ? simpler : dag_.call(function, arguments, location_);
-  }
-  if (function.name == "same" && arguments.size() == 2) {
+  const bool is_own = function.module == rules_.module().get();
+  if (is_own && function.name == "same" && arguments.size() == 2) {
     const bool both_zero = is_number(arguments[0], 0) && is_number(arguments[1], 0);
     return dag_.constant(ir::Value::of_bool(arguments[0] == arguments[1] || both_zero));
+  }
+  if (!is_own || !is_formula(function)) {
+    const Node* simpler = simpler_call(function, arguments);
+    return simpler != nullptr ? simpler : dag_.call(function, arguments, location_);
   }
   const Node*& result = applied_[{&function, arguments}];
   if (result != nullptr) return result;
