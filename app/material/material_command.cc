@@ -15,6 +15,8 @@ constexpr NamedCommand kMaterialCommands[] = {
     {"maps", "filter an environment for the map-based surfaces", material_maps_command},
     {"distill", "turn a material into one of a fixed model, such as ue4", material_distill_command},
     {"bake", "turn its expressions into textures", material_bake_command},
+    {"compare", "measure its distilled and baked forms, and pick the cheapest",
+     material_compare_command},
 };
 
 std::string material_usage() {

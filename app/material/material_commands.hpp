@@ -18,6 +18,7 @@ Exit material_maps_command(const Arguments& arguments);
 Exit material_render_command(const Arguments& arguments);
 Exit material_distill_command(const Arguments& arguments);
 Exit material_bake_command(const Arguments& arguments);
+Exit material_compare_command(const Arguments& arguments);
 
 /// --mdl-path. `folders` must outlive the parsing.
 Option mdl_path_option(std::vector<std::filesystem::path>& folders);

@@ -2,39 +2,17 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
-#include <cstdlib>
-#include <cstring>
-
 #include "sim/own_kernel.hpp"
 #include "sim/systemc_time.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/temporary_folder.hpp"
 
 namespace traxlab::app {
 namespace {
 
 constexpr int kActivityBits = 3;
 static_assert(sim::kActivityCount <= 1 << kActivityBits);
-
-/// SystemC writes only to a name of its own making, and reports no failure to write.
-class VcdFolder {
- public:
-  VcdFolder() : path_(std::filesystem::temp_directory_path() / "traxlab-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr) throw InputError(path_, std::strerror(errno));
-  }
-  VcdFolder(const VcdFolder&) = delete;
-  VcdFolder& operator=(const VcdFolder&) = delete;
-  ~VcdFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  std::string stem() const { return path_ + "/trace"; }
-
- private:
-  std::string path_;
-};
 
 /// The values that SystemC watches.
 class TmWires {
@@ -79,14 +57,16 @@ class TmWires {
 }  // namespace
 
 std::string vcd_text(const Pipeline& pipeline, const sim::Machine& machine) {
-  const VcdFolder folder;
+  // SystemC writes only to a name of its own making, and reports no failure to write.
+  const TemporaryFolder folder;
+  const std::string stem = folder.path() / "trace";
   const sim::OwnKernel kernel;
   sc_core::sc_report_handler::set_actions(sc_core::SC_INFO, sc_core::SC_DO_NOTHING);
   const sc_core::sc_time period = sim::cycle_time(machine);
   if (pipeline.first_cycle > 0 && pipeline.cycles() > 0) {
     sc_core::sc_start(sc_core::sc_time::from_value(period.value() * pipeline.first_cycle));
   }
-  sc_core::sc_trace_file* const file = sc_core::sc_create_vcd_trace_file(folder.stem().c_str());
+  sc_core::sc_trace_file* const file = sc_core::sc_create_vcd_trace_file(stem.c_str());
   file->set_time_unit(1, sc_core::SC_PS);
   TmWires wires(pipeline, file);
   // An empty dump still needs a cycle, in which SystemC writes its heading.
@@ -96,9 +76,9 @@ std::string vcd_text(const Pipeline& pipeline, const sim::Machine& machine) {
   }
   const std::string ending = fmt::format("#{}\n", sc_core::sc_time_stamp().value());
   sc_core::sc_close_vcd_trace_file(file);
-  std::string text = read_file(folder.stem() + ".vcd");
+  std::string text = read_file(stem + ".vcd");
   if (!text.ends_with(ending)) {
-    throw InputError(folder.stem() + ".vcd", "it was cut short; is that disk full?");
+    throw InputError(stem + ".vcd", "it was cut short; is that disk full?");
   }
   return text;
 }

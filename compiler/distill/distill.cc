@@ -187,7 +187,18 @@ Model::Model(const std::string& name, const std::vector<std::filesystem::path>& 
 }
 
 Distilled distill(const CompiledMaterial& original, const Model& model) {
-  return Distiller(original, model).distill();
+  const auto& parameters = original.layout().parameters();
+  const ir::Type* measurement = ir::basic_type(ir::TypeKind::kBsdfMeasurement);
+  if (std::ranges::count(parameters, measurement, &material::Parameter::type) == 0) {
+    return Distiller(original, model).distill();
+  }
+  // The rules read a measurement's data, so it cannot stay an argument.
+  const CompiledMaterial known =
+      original.rewritten([&](material::Dag& dag, const Node& node, const Nodes&) {
+        const bool is_it = node.is_parameter() && node.type == measurement;
+        return is_it ? dag.constant(original.arguments()[node.variable->index]) : nullptr;
+      });
+  return Distiller(known, model).distill();
 }
 
 Distilled with_parameters(const CompiledMaterial& original, const Model& model,

@@ -8,6 +8,7 @@
 #include <map>
 #include <unordered_set>
 
+#include "compiler/distill/measured_fit.hpp"
 #include "compiler/mdl/loader.hpp"
 
 namespace traxlab::distill {
@@ -19,6 +20,10 @@ import ::df::*; import ::state::*; import ::tex::*; import ::math::*; using ::ma
 /// Terms::apply answers it by comparing nodes, so it is uniform whatever it is given.
 constexpr const char* kSameFunction =
     "uniform bool same({0} a, {0} b) {{ if (a == b) return true; return false; }}";
+
+/// It answers this one too.
+constexpr const char* kFittedFunction =
+    "measured_lobes fitted(uniform bsdf_measurement measurement) = measured_lobes();";
 
 /// MDL source that remembers where each of its lines came from.
 class ModuleText {
@@ -145,6 +150,7 @@ RuleSet::RuleSet(const std::vector<std::filesystem::path>& files) {
   for (const char* type : {"float", "float3", "color"}) {
     source.add({files.back(), 1, fmt::format(kSameFunction, type)});
   }
+  source.add({files.back(), 1, std::string(kMeasuredLobes) + kFittedFunction});
   for (const Passage& passage : text.declarations) source.add(passage);
 
   mdl::Loader loader;

@@ -4,6 +4,7 @@
 #include <cassert>
 #include <cmath>
 
+#include "compiler/distill/measured_fit.hpp"
 #include "support/error.hpp"
 
 namespace traxlab::distill {
@@ -25,10 +26,11 @@ bool is_real_valued(const ir::Type* type) {
   return type->scalar() == ir::float_type() && !type->is(ir::TypeKind::kMatrix);
 }
 
-/// As a factor and its reciprocal are, when rounded.
-bool is_nearly_one(const ir::Value& value) {
-  if (value.type()->is_compound()) return std::ranges::all_of(value.parts(), is_nearly_one);
-  return std::abs(value.as_float() - 1) < 1e-6F;
+/// As a term and its negative, or a factor and its reciprocal, leave when they are rounded.
+bool is_nearly(const ir::Value& value, float number) {
+  if (!value.type()->is_compound()) return std::abs(value.as_float() - number) < 2e-7F;
+  return std::ranges::all_of(value.parts(),
+                             [&](const ir::Value& part) { return is_nearly(part, number); });
 }
 
 }  // namespace
@@ -55,9 +57,21 @@ const Node* Terms::apply(const ir::Function& function, const Nodes& arguments) {
   const Node*& result = applied_[{&function, arguments}];
   if (result != nullptr) return result;
   assert(!rules_.is_operator(function));
+  if (function.name == "fitted" && function.result->name == "measured_lobes") {
+    return result = fitted(arguments[0], function.result);
+  }
   std::vector<const ir::Type*> types;
   for (const Node* argument : arguments) types.push_back(argument->type);
   return result = expand(ir::specialize(function, types), arguments);
+}
+
+const Node* Terms::fitted(const Node* measurement, const ir::Type* type) {
+  if (measurement->is_constant()) {
+    return dag_.constant(fit_measurement(measurement->value.as_resource(), type));
+  }
+  throw InputError(
+      "a measured BSDF is distilled from its data, so its measurement cannot stay a parameter: "
+      "compile it in with --fold");
 }
 
 const Node* Terms::expand(const ir::Function& function, Nodes variables) {
@@ -105,6 +119,7 @@ const Node* Terms::operation(Op op, const ir::Type* type, const Nodes& operands)
     const Node* b = operands[1];
     if (op == Op::kMultiply) return product(type, a, b);
     if (op == Op::kAdd && (is_number(a, 0) || is_number(b, 0))) return is_number(a, 0) ? b : a;
+    if (op == Op::kAdd && b->is_constant() && !a->is_constant() && is_nearly(b->value, 0)) return a;
     if (op == Op::kSubtract && a == b) return dag_.constant(ir::Value::zero(type));
     if (op == Op::kDivide && is_number(a, 0)) return a;
     if (op == Op::kDivide && b->is_constant() && !a->is_constant()) {
@@ -125,7 +140,7 @@ const Node* Terms::product(const ir::Type* type, const Node* a, const Node* b) {
     b = dag_.operation(Op::kMultiply, type, {a->operand(1), b});
     a = a->operand(0);
   }
-  if (b->is_constant() && !a->is_constant() && is_nearly_one(b->value)) return a;
+  if (b->is_constant() && !a->is_constant() && is_nearly(b->value, 1)) return a;
   return dag_.operation(Op::kMultiply, type, {a, b}, location_);
 }
 

@@ -30,6 +30,7 @@ class Terms {
  private:
   using Known = std::map<const ir::Expr*, const Node*>;
 
+  const Node* fitted(const Node* measurement, const ir::Type* type);
   const Node* expand(const ir::Function& function, Nodes variables);
   const Node* node_of(const ir::Expr& expression, const Nodes& variables, Known& known);
   const Node* product(const ir::Type* type, const Node* a, const Node* b);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <map>
 #include <thread>
 
@@ -24,7 +25,7 @@ std::string quoted_path(const Request& request) {
 }
 
 [[noreturn]] void refuse_without_mesh(const Request& request, const std::string& cause) {
-  throw InputError(fmt::format(
+  throw MeshNeeded(fmt::format(
       "{} depends on {}, so it has no one value at a texture coordinate. Bake it over a model with "
       "--mesh FILE, or with --mesh ball",
       quoted_path(request), cause));

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "compiler/material/compiled_material.hpp"
+#include "support/error.hpp"
 #include "workloads/baking/atlas.hpp"
 
 namespace traxlab::baking {
@@ -68,6 +69,12 @@ struct Bake {
   std::vector<std::shared_ptr<const Texture>> textures;
   UvRange range;
   bool repeats = true;  ///< beyond the range; otherwise it is the atlas of one mesh
+};
+
+/// A value depends on where the surface lies, and there is no mesh.
+class MeshNeeded : public InputError {
+ public:
+  using InputError::InputError;
 };
 
 /// With the arguments of a class compiled in.

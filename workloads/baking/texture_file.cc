@@ -23,7 +23,7 @@ std::string as_exr(const Texture& texture, const Encoding& encoding) {
           (texture.at(texel, c % texture.channels) - encoding.offset) / encoding.scale;
     }
   }
-  return scene::encode_image(picture, scene::ImageFormat::kExr);
+  return scene::encode_exr(picture, /*compressed=*/false);
 }
 
 std::string as_png(const Texture& texture, int bits, const Encoding& encoding) {

@@ -19,18 +19,36 @@ using material::CompiledMaterial;
 /// The side of the picture whose cycles are counted, at one path a pixel.
 constexpr std::uint32_t kCostedSide = 96;
 
-/// Nothing if there is no texture in it.
-std::optional<CompiledMaterial> baked_in(const std::filesystem::path& prefix,
-                                         const CompiledMaterial& source, const BakeSettings& settings) {
-  const baking::StoredValues stored =
-      baking::store(baking::bake_values(source, settings.options), prefix, settings.pixel_format());
-  write_files(stored.files, {});
-  return stored.files.empty() ? std::nullopt : std::optional(stored.source);
+baking::BakedValues bake_for_ball(const CompiledMaterial& source, BakeSettings settings) {
+  try {
+    return baking::bake_values(source, settings.options);
+  } catch (const baking::MeshNeeded&) {
+    std::vector<std::filesystem::path> no_files;
+    settings.mesh = "ball";
+    settings.load_mesh(no_files);
+    return baking::bake_values(source, settings.options);
+  }
 }
 
-Outcome finished_ball(const Form& form, const WorkloadOptions& workload, const sim::Machine& machine) {
+/// Gives the form textures for the values of its `material`. False if it gets none.
+bool bake_form(Form& form, const std::filesystem::path& prefix, const BakeSettings& settings) {
+  try {
+    const baking::BakedValues baked = bake_for_ball(form.material, settings);
+    const baking::StoredValues stored = baking::store(baked, prefix, settings.pixel_format());
+    write_files(stored.files, {});
+    form.material = stored.source;
+    form.needs_mesh = !baked.bake.repeats;
+    return !stored.files.empty();
+  } catch (const InputError& error) {
+    print_warning(fmt::format("there is no form '{}': {}", form.name, error.what()));
+    return false;
+  }
+}
+
+Outcome finished_ball(const Form& form, const WorkloadOptions& workload,
+                      const sim::Machine& machine) {
   Outcome outcome = render_ball(form.material, workload, machine, {.jobs = 1});
-  if (!outcome.record.finished()) throw InputError("the ball's program did not run to its end");
+  if (outcome.record.partial()) throw InputError("the ball's program did not run to its end");
   return outcome;
 }
 
@@ -60,9 +78,10 @@ std::string measure_bytes(const Form& form, const FormsOptions& options) {
   workload.layout.num_samples = 1;
   const Record record = finished_ball(form, workload, options.machine).record;
   const MaterialCost& cost = record.material_cost.value();
-  const FormMeasures measures = {
-      sim::ratio(static_cast<double>(cost.thread_cycles().total()), static_cast<double>(cost.points)),
-      record.statistics.cycles, cost.code_bytes, cost.resource_bytes};
+  const FormMeasures measures = {sim::ratio(static_cast<double>(cost.thread_cycles().total()),
+                                            static_cast<double>(cost.points)),
+                                 record.reported().statistics.cycles, cost.code_bytes,
+                                 cost.resource_bytes};
   return as_bytes(&measures, 1);
 }
 
@@ -82,22 +101,18 @@ std::vector<Form> make_forms(const LoadedMaterial& loaded, const material::Compi
   const CompiledMaterial original = material::compile(loaded.instance);
   std::vector<Form> forms = {{"original", "", false, original},
                              {"class", "", false, material::compile(loaded.instance, as_class)}};
-  const auto bake = [&](const std::string& name, const CompiledMaterial& source) {
-    try {
-      return baked_in(folder / fmt::format("{}_", forms.size()), source, options.baking);
-    } catch (const InputError& error) {
-      print_warning(fmt::format("there is no form '{}': {}", name, error.what()));
-      return std::optional<CompiledMaterial>();
-    }
+  const auto add_baked = [&](Form form) {
+    if (!bake_form(form, folder / fmt::format("{}_", forms.size()), options.baking)) return false;
+    forms.push_back(std::move(form));
+    return true;
   };
-  if (const auto baked = bake("baked", original)) forms.push_back({"baked", "", true, *baked});
+  add_baked({"baked", "", true, original});
   for (const std::string& name : options.models) {
     const distill::Model model(name, options.rules);
     const distill::Distilled distilled = distill::distill(original, model);
     forms.push_back({model.name(), name, false, distilled.material});
-    const std::string baked_name = model.name() + ", baked";
-    if (const auto baked = bake(baked_name, distilled.parameters)) {
-      forms.push_back({baked_name, name, true, with_parameters(original, model, *baked).material});
+    if (add_baked({model.name() + ", baked", name, true, distilled.parameters})) {
+      forms.back().material = with_parameters(original, model, forms.back().material).material;
     }
   }
   return forms;
@@ -117,7 +132,8 @@ void measure_forms(std::vector<Form>& forms, const FormsOptions& options) {
       },
       [&](std::size_t job, const JobResult& result) {
         Form& form = *distinct[job / 2];
-        if (!result.ok()) throw InputError(fmt::format("the form '{}': {}", form.name, result.text));
+        if (!result.ok())
+          throw InputError(fmt::format("the form '{}': {}", form.name, result.text));
         if (job % 2 == 0) return take_pictures(result.text, options.picture.layout, form);
         std::memcpy(&form.measures, result.text.data(), sizeof form.measures);
       });
@@ -130,7 +146,8 @@ void measure_forms(std::vector<Form>& forms, const FormsOptions& options) {
 }
 
 // With d and e the two differences, the mean of d e is that of ((d + e) / 2)^2 - ((d - e) / 2)^2.
-double noiseless_error(const std::array<scene::Picture, 2>& a, const std::array<scene::Picture, 2>& b) {
+double noiseless_error(const std::array<scene::Picture, 2>& a,
+                       const std::array<scene::Picture, 2>& b) {
   const auto mean_square = [&](float sign) {
     scene::Picture half = a[0];
     for (std::size_t i = 0; i < half.rgb.size(); ++i) {

@@ -27,6 +27,7 @@ struct Form {
   std::string model;  ///< as --to names it; empty if it is not distilled
   bool is_baked = false;
   material::CompiledMaterial material;
+  bool needs_mesh = false;  ///< it depends on more than the coordinates, and is baked over the ball
 
   FormMeasures measures = {};
   /// Two renderings in sRGB from 0 to 1, whose noise is independent.
@@ -53,7 +54,8 @@ std::vector<Form> make_forms(const LoadedMaterial& loaded, const material::Compi
 void measure_forms(std::vector<Form>& forms, const FormsOptions& options);
 
 /// Each pair has independent noise, so the product of the two differences has a mean without any.
-double noiseless_error(const std::array<scene::Picture, 2>& a, const std::array<scene::Picture, 2>& b);
+double noiseless_error(const std::array<scene::Picture, 2>& a,
+                       const std::array<scene::Picture, 2>& b);
 
 struct FormComparison {
   std::string material;

@@ -6,6 +6,7 @@
 #include "app/material/forms/forms.hpp"
 #include "app/page/page.hpp"
 #include "app/text_table.hpp"
+#include "sim/cost/cost.hpp"
 
 namespace traxlab::app {
 namespace {

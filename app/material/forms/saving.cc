@@ -56,7 +56,9 @@ class FormMaker {
         options_(std::move(options)),
         inputs_(loaded.files),
         to_(destination_of(options_.output, loaded.compiled)),
-        stream_(to_.kind == Destination::Kind::kStandardOutput ? stderr : stdout),
+        stream_(to_.kind == Destination::Kind::kStandardOutput || options_.reports_on_stderr
+                    ? stderr
+                    : stdout),
         style_(Style::of(stream_)) {}
 
   void make() {
@@ -75,7 +77,8 @@ class FormMaker {
     if (!options_.model.empty()) distill();
     if (to_.kind == Kind::kGltf) return save_gltf();
     if (bakes) return save_baked();
-    if (to_.kind != Kind::kNowhere) save_mdl(distilled_->material, {});
+    if (to_.kind != Kind::kNowhere)
+      save_mdl(distilled_ ? distilled_->material : loaded_.compiled, {});
   }
 
  private:

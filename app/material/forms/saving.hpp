@@ -18,6 +18,7 @@ struct FormOptions {
   bool bake = false;  ///< glTF and a folder are baked whatever this says
   BakeSettings baking;
   std::string output;  ///< FILE.mdl[::NAME], FILE.gltf, FILE.glb, a folder, "-" or nothing
+  bool reports_on_stderr = false;
 };
 
 /// --to, --rules and --trace. `options` must outlive the parsing.

@@ -9,6 +9,7 @@
 //   --param exposure=1      a factor for the picture
 //   --param meters=1        in a unit of the scene
 //   --param time=0          state::animation_time()
+//   --param seed=0          another gives other noise
 //   --param epsilon=...     how far off a surface new rays start
 //   --param order=...       see frame.hpp
 #pragma once
@@ -56,13 +57,15 @@ void render_paths(const World& world, const AnyCamera& camera, const PathOptions
   const Vector right = camera.across() * (pixel_width * footprint);
   const Vector up = camera.up() * (pixel_height * footprint);
 
+  const int first_stream = trax_param_int("seed", 0) * width * GetYRes();
+
   PixelQueue queue(width, GetYRes());
   for (Pixel pixel; queue.next(pixel);) {
     const int index = pixel.y * width + pixel.x;
     Color sum = {0, 0, 0};
     int rays = 0;
     for (int i = 0; i < samples; ++i) {
-      const Sampler sampler(index, i);
+      const Sampler sampler(index + first_stream, i);
       const Vector within = samples == 1 ? grey(0.5F) : sampler.next();
       const View view =
           camera.view((static_cast<float>(pixel.x) + within.x) * pixel_width,
