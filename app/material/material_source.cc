@@ -39,8 +39,11 @@ void add_material_options(CommandLine& command_line, MaterialOptions& options) {
         append(options.compile.fold)},
        {"--fold-switches", "", "with --class, compile in every bool and enum",
         set_true(options.compile.fold_switches)},
-       {"--time", "SECONDS", "when a graph's animated values and states are taken (0)",
-        [&](const std::string& text) { options.time = parse_time(text); }},
+       {"--time", "SECONDS", "when a graph's animated values are taken, or a bake is made (0)",
+        [&](const std::string& text) {
+          options.time = parse_time(text);
+          options.has_time = true;
+        }},
        {"--show", "PATH", "a graph's node or attribute, as a colour", store(options.show)}});
 }
 

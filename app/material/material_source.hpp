@@ -16,8 +16,9 @@ struct MaterialOptions {
   std::vector<std::filesystem::path> mdl_paths;
   std::vector<std::string> arguments;  ///< NAME=VALUE
   material::CompileOptions compile;
-  double time = 0;   ///< of a graph, in seconds
-  std::string show;  ///< a path in a graph, to show as a colour
+  double time = 0;        ///< of a graph, in seconds
+  bool has_time = false;  ///< it was given
+  std::string show;       ///< a path in a graph, to show as a colour
 };
 
 /// --mdl-path, --arg, --class and the like. `options` must outlive the parsing.

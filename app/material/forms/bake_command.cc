@@ -66,6 +66,7 @@ void bake_picture(const LoadedMaterial& loaded, BakeCommandOptions& options) {
   const baking::PixelFormat format = picture_format(options.form);
   refuse_missing_textures(loaded.instance);
   std::vector<std::filesystem::path> inputs = loaded.files;
+  options.form.baking.take_time(options.form.material);
   options.form.baking.load_mesh(inputs);
   const material::CompiledMaterial source = source_of_path(loaded, options);
   const baking::Request request = {options.path, options.meaning.value_or(baking::meaning_of(

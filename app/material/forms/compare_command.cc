@@ -40,8 +40,9 @@ struct FormsCommandOptions {
 
 double parse_budget(const std::string& text) {
   const bool is_percent = text.ends_with('%');
-  const double error = parse_number<double>(text.substr(0, text.size() - (is_percent ? 1 : 0))).value_or(-1) /
-                       (is_percent ? 100 : 1);
+  const double error =
+      parse_number<double>(text.substr(0, text.size() - (is_percent ? 1 : 0))).value_or(-1) /
+      (is_percent ? 100 : 1);
   if (error < 0 || error > 1) throw InputError("expected an error from 0 to 1, such as 0.02 or 2%");
   return error;
 }
@@ -50,25 +51,26 @@ void add_forms_options(CommandLine& line, FormsCommandOptions& options) {
   FormsOptions& forms = options.forms;
   baking::BakeOptions& baking = forms.baking.options;
   scene::LayoutOptions& layout = forms.picture.layout;
-  std::vector<Option> choices = {
-      {"--to", "MODEL", "a model, or FILE.rules; repeatable (all five)", append(forms.models)},
-      rules_option(forms.rules),
-      {"--texture-size", "N|WxH", "of each baked texture (512)",
-       store_size(baking.width, baking.height, baking::BakeOptions::kMaxSide)}};
-  std::ranges::move(texel_options(forms.baking), std::back_inserter(choices));
-  line.add("Forms", std::move(choices));
+  line.add("Forms", {{"--to", "MODEL", "a model, or FILE.rules; repeatable (all five)",
+                      append(forms.models)},
+                     rules_option(forms.rules),
+                     {"--texture-size", "N|WxH", "of each baked texture (512)",
+                      store_size(baking.width, baking.height, baking::BakeOptions::kMaxSide)},
+                     format_option(forms.baking)});
   line.add("Pictures",
-           {{"--size", "N|WxH", "of each (160)", store_size(layout.width, layout.height, kMostComparedSide)},
+           {{"--size", "N|WxH", "of each (160)",
+             store_size(layout.width, layout.height, kMostComparedSide)},
             {"--num-samples", "N", "for each pixel, in each of two renderings (16)",
              store(layout.num_samples, 1, 65536)},
             {"--jobs", "N", "forms at a time (one for each core)", store(forms.jobs, 1, 1024)}});
   add_options(line, options.machine);
-  line.add("Output",
-           {{"--budget", "ERROR", "choose the cheapest form within it, such as 2%",
-             [&](const std::string& text) { options.budget = parse_budget(text); }},
-            {"-o", "FILE.mdl[::NAME]", "save that form", store(options.output)},
-            {"--report", "FILE.html", "write a page with the pictures", store(options.report)},
-            {"--json", "FILE", "write the table as JSON; - is standard output", store(options.json)}});
+  line.add(
+      "Output",
+      {{"--budget", "ERROR", "choose the cheapest form within it, such as 2%",
+        [&](const std::string& text) { options.budget = parse_budget(text); }},
+       {"-o", "FILE.mdl[::NAME]", "save that form", store(options.output)},
+       {"--report", "FILE.html", "write a page with the pictures", store(options.report)},
+       {"--json", "FILE", "write the table as JSON; - is standard output", store(options.json)}});
 }
 
 FormsCommandOptions default_forms_options() {
@@ -81,9 +83,14 @@ FormsCommandOptions default_forms_options() {
   return options;
 }
 
-void save_chosen(const LoadedMaterial& loaded, const Form& form, const FormsCommandOptions& options) {
-  FormOptions chosen = {.material = options.material, .model = form.model, .rules = {},
-                        .bake = form.is_baked, .baking = options.forms.baking, .output = options.output,
+void save_chosen(const LoadedMaterial& loaded, const Form& form,
+                 const FormsCommandOptions& options) {
+  FormOptions chosen = {.material = options.material,
+                        .model = form.model,
+                        .rules = {},
+                        .bake = form.is_baked,
+                        .baking = options.forms.baking,
+                        .output = options.output,
                         .reports_on_stderr = is_standard_output(options.json)};
   if (!form.model.empty()) chosen.rules = options.forms.rules;
   if (form.needs_mesh) chosen.baking.mesh = "ball";
@@ -109,7 +116,8 @@ Exit material_compare_command(const Arguments& arguments) {
   }
   FormsOptions& forms = options.forms;
   if (forms.models.empty()) forms.models = distill::model_names();
-  if (const auto time = forms.baking.options.time) forms.picture.params.push_back(fmt::format("time={}", *time));
+  forms.baking.take_time(options.material);
+  forms.picture.params.push_back(fmt::format("time={}", options.material.time));
   forms.machine = options.machine.draft().finish();
   OutputFiles outputs;
   outputs.add("--report", options.report);

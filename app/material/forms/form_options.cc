@@ -34,6 +34,10 @@ baking::PixelFormat parse_pixel_format(const std::string& text) {
 
 }  // namespace
 
+void BakeSettings::take_time(const MaterialOptions& material) {
+  if (material.has_time) options.time = static_cast<float>(material.time);
+}
+
 void BakeSettings::load_mesh(std::vector<std::filesystem::path>& inputs) {
   const bool is_model = !mesh.empty() && mesh != "ball";
   if (!is_model && !mesh_material.empty()) throw InputError("--mesh-material needs --mesh FILE");
@@ -58,33 +62,31 @@ Option rules_option(std::vector<std::filesystem::path>& files) {
           [&files](const std::string& file) { files.emplace_back(file); }};
 }
 
-std::vector<Option> texel_options(BakeSettings& settings) {
-  return {{"--format", "png8|png16|exr", "of the textures (png8)",
-           [&](const std::string& text) { settings.format = parse_pixel_format(text); }},
-          {"--time", "SECONDS", "the moment at which an animated material is baked",
-           [&](const std::string& text) { settings.options.time = parse_float(text); }}};
+Option format_option(BakeSettings& settings) {
+  return {"--format", "png8|png16|exr", "of the textures (png8)",
+          [&](const std::string& text) { settings.format = parse_pixel_format(text); }};
 }
 
 void add_bake_options(CommandLine& line, BakeSettings& settings) {
   baking::BakeOptions& options = settings.options;
-  std::vector<Option> all = {
-      {"--size", "N|WxH", "of each texture (1024)",
-       store_size(options.width, options.height, baking::BakeOptions::kMaxSide)},
-      {"--samples", "N", "in each texel (1, at its centre)",
-       store(options.samples, 1, kMostTexelSamples)},
-      {"--uv-range", "U0 V0 U1 V1", "what a texture spans (0 0 1 1, grown to hold the mesh)",
-       [&](const std::string& text) { options.range = parse_uv_range(text); }},
-      {"--mesh", "FILE|ball", "bake over an OBJ or glTF model, or the ball of `material render`",
-       store(settings.mesh)},
-      {"--mesh-material", "NAME", "only over its faces of that material",
-       store(settings.mesh_material)},
-      {"--gutter", "N", "texels by which the mesh's islands grow (8)",
-       store(options.gutter, 0, baking::BakeOptions::kMaxSide)},
-      {"--allow-overlap", "", "where its faces share texels, the first has them",
-       set_true(options.allow_overlap)},
-      {"--jobs", "N", "host threads (one for each core)", store(options.jobs, 1, 1024)}};
-  std::ranges::move(texel_options(settings), std::back_inserter(all));
-  line.add("Baking", std::move(all));
+  line.add(
+      "Baking",
+      {format_option(settings),
+       {"--size", "N|WxH", "of each texture (1024)",
+        store_size(options.width, options.height, baking::BakeOptions::kMaxSide)},
+       {"--samples", "N", "in each texel (1, at its centre)",
+        store(options.samples, 1, kMostTexelSamples)},
+       {"--uv-range", "U0 V0 U1 V1", "what a texture spans (0 0 1 1, grown to hold the mesh)",
+        [&](const std::string& text) { options.range = parse_uv_range(text); }},
+       {"--mesh", "FILE|ball", "bake over an OBJ or glTF model, or the ball of `material render`",
+        store(settings.mesh)},
+       {"--mesh-material", "NAME", "only over its faces of that material",
+        store(settings.mesh_material)},
+       {"--gutter", "N", "texels by which the mesh's islands grow (8)",
+        store(options.gutter, 0, baking::BakeOptions::kMaxSide)},
+       {"--allow-overlap", "", "where its faces share texels, the first has them",
+        set_true(options.allow_overlap)},
+       {"--jobs", "N", "host threads (one for each core)", store(options.jobs, 1, 1024)}});
 }
 
 }  // namespace traxlab::app

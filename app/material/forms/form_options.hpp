@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "app/command_line.hpp"
+#include "app/material/material_source.hpp"
 #include "workloads/baking/texture_file.hpp"
 
 namespace traxlab::app {
@@ -18,6 +18,8 @@ struct BakeSettings {
   std::string mesh_material;
 
   baking::PixelFormat pixel_format() const { return format.value_or(baking::PixelFormat::kPng8); }
+  /// Of --time, if it was given.
+  void take_time(const MaterialOptions& material);
   /// Reads the mesh into `options`, and adds its files to `inputs`. Throws InputError.
   void load_mesh(std::vector<std::filesystem::path>& inputs);
 };
@@ -27,9 +29,8 @@ Option rules_option(std::vector<std::filesystem::path>& files);
 
 // Both refer to `settings`, which must outlive the parsing.
 
-/// --format and --time.
-std::vector<Option> texel_options(BakeSettings& settings);
-/// Those, and the size, samples, range and mesh.
+Option format_option(BakeSettings& settings);
+/// That, and the size, samples, range and mesh.
 void add_bake_options(CommandLine& line, BakeSettings& settings);
 
 }  // namespace traxlab::app

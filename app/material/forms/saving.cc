@@ -72,6 +72,7 @@ class FormMaker {
       throw InputError("--rules needs --to MODEL");
     if (bakes) {
       refuse_missing_textures(loaded_.instance);
+      options_.baking.take_time(options_.material);
       options_.baking.load_mesh(inputs_);
     }
     if (!options_.model.empty()) distill();
