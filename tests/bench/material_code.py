@@ -81,7 +81,8 @@ class Bench:
 
     def starts(self) -> list[Row]:
         files = sorted(EXAMPLES.glob("*.mdl"))
-        rows = [self.start(file.stem, 2, file, "--class") for file in files]
+        rows = [self.start(file.stem, 2, file, "--class", "--param", "shape=square")
+                for file in files]
         corpus = os.environ.get("TRAXLAB_MDL_CORPUS")
         if not corpus:
             print("OmniPBR is left out: TRAXLAB_MDL_CORPUS is not set\n")

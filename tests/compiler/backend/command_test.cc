@@ -62,14 +62,16 @@ TEST_F(MaterialCode, RenderShowsTheFunctionAndOnlyScreensGetSrgb) {
 
 TEST_F(MaterialCode, RenderGivesTheSameBitsNatively) {
   const fs::path textured = data_directory() / "workloads/examples/materials/textured.mdl";
-  const std::string line = "material render --width 24 --height 16 --param shape=ball --image ";
+  const std::string line =
+      "material render --size 24x16 --path surface.scattering.tint --param shape=ball --image ";
   succeed(line + "chip.exr", {textured});
   succeed(line + "host.exr --native", {textured});
   EXPECT_EQ(picture("chip.exr"), picture("host.exr"));
 }
 
 TEST_F(MaterialCode, TheProfileChargesTheLibraryToTheLineThatCallsIt) {
-  const std::string text = succeed("material render paint.mdl --width 32 --height 32 --profile");
+  const std::string text =
+      succeed("material render paint.mdl --param shape=square --size 32 --profile");
   EXPECT_THAT(text, testing::ContainsRegex("Lines [^\n]*\n +paint.mdl:5 "));
 }
 
@@ -97,8 +99,9 @@ TEST_F(MaterialCode, TheProfileNamesOnlyWhatTheShaderWriterWrote) {
 TEST_F(MaterialCode, ChangingAnArgumentCompilesNothing) {
   const auto cached_after = [&](const std::string& strength) {
     Command command = traxlab_command(
-        folder_, words("material render paint.mdl --class --width 1 --height 1 --image a.exr --arg",
-                       {"strength=" + strength}));
+        folder_,
+        words("material render paint.mdl --class --param shape=square --size 1 --image a.exr --arg",
+              {"strength=" + strength}));
     command.environment["TRAXLAB_CACHE"] = folder_ / "cache";
     EXPECT_TRUE(run_process(command).status.ok());
     return std::distance(fs::recursive_directory_iterator(folder_ / "cache"), {});

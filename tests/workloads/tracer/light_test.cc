@@ -134,11 +134,12 @@ TEST_F(Lights, EveryStrategyGivesTheSamePicture) {
   look({0, -4, 3}, {0, 0, 0.3F}, 0.3F);
   const std::string options = "--background 0.2 0.3 0.4 --ray-depth 3 --num-samples 16384 --size 3";
   const scene::Picture both = picture(options);
-  for (const char* strategy : {"light", "bsdf"}) {
+  for (const auto& [strategy, noise] : {std::pair{"light", 0.025}, {"bsdf", 0.08}}) {
     const scene::Picture alone = picture(options + " --param sampling=" + strategy);
     EXPECT_NE(alone, both);
+    EXPECT_THAT(mean_color(alone), IsColor(mean_color(both), 0.01F)) << strategy;
     for (std::size_t i = 0; i < both.rgb.size(); ++i) {
-      EXPECT_NEAR(alone.rgb[i] / both.rgb[i], 1, 0.04) << strategy << " " << i;
+      EXPECT_NEAR(alone.rgb[i] / both.rgb[i], 1, noise) << strategy << " " << i;
     }
   }
 }
