@@ -134,8 +134,8 @@ std::map<std::string, OptionValue> option_values(const WorkloadOptions& options,
       {"triangles_store_edges", layout.triangles_store_edges},
       {"pack_split_axis", layout.pack_split_axis},
       {"subtree_size", std::uint64_t{layout.subtree_size}},
-      {"wide_bvh", layout.wide_bvh},
   };
+  if (layout.wide_bvh) values["wide_bvh"] = true;
   if (!options.scene.camera.empty()) values["camera"] = options.scene.camera;
   for (const auto& [name, value] : options.shading.given()) values[name] = value;
   return values;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
 #include "sim/core/tm.hpp"
 
@@ -117,6 +118,7 @@ void Walker::finish_step(unsigned thread) {
   if (step.operations == 0) return go_on(thread, has_words);
 
   const isa::Unit pipeline = isa::plug_in_unit(step.pipeline);
+  assert(tm_.plan.machine.tm.has(pipeline) && "a walker's kPipelines lists all that it uses");
   PlugInStatistics& counts = tm_.workspace.tally.plug_ins[step.pipeline];
   Cycle start = 0;
   for (unsigned i = 0; i < step.operations; ++i) {

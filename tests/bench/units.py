@@ -90,14 +90,19 @@ def rays_a_host_second(traxlab: Traxlab, more: Sequence[Argument]) -> float:
                for each in records)
 
 
+def shown(speed: float) -> str:
+    text = f"{round(speed, -3):,.0f}"
+    return text if speed >= LEAST_RAYS_A_SECOND else f"**{text}**"
+
+
 def speed_table(traxlab: Traxlab) -> tuple[str, bool]:
     """With whether the target is met."""
     cases: list[list[Argument]] = [[], ["--wide-bvh"], ["--wide-bvh", "--set", "tms_per_l2=20"]]
     speeds = [rays_a_host_second(traxlab, case) for case in cases]
-    rows = ([f"`{' '.join(map(str, case))}`" if case else "none",
-             f"{round(speed, -3):,.0f}".join(["**" if speed < LEAST_RAYS_A_SECOND else ""] * 2)]
+    rows = ([f"`{' '.join(map(str, case))}`" if case else "none", shown(speed)]
             for case, speed in zip(cases, speeds))
-    return table(["More options", "Rays in a host second"], rows), min(speeds) >= LEAST_RAYS_A_SECOND
+    is_fast = min(speeds) >= LEAST_RAYS_A_SECOND
+    return table(["More options", "Rays in a host second"], rows), is_fast
 
 
 def main() -> int:

@@ -27,7 +27,7 @@ Statistics busy_run() {
   run.cycles = 1000;
   run.thread_cycles[Activity::kIssued] = 20'000;
   run.issued.fill(100);
-  run.plug_ins[plug_in_number(Unit::kTraversal)] = {.steps = 400, .reads = 700, .extra_uses = 50};
+  run.plug_ins.fill({.steps = 400, .reads = 700});
   run.register_reads = 30'000;
   run.register_writes = 10'000;
   run.local_loads = 700;
@@ -191,6 +191,7 @@ TEST(Energy, APlugInUnitIsTheSumOfItsParts) {
             "tm.units.traversal.rays_in_flight=8"});
   Statistics run = busy_run();
   run.plug_ins[plug_in_number(Unit::kRayBox)].from_walkers = 900;
+  run.plug_ins[plug_in_number(Unit::kTraversal)].extra_uses = 50;
   const auto box = static_cast<std::size_t>(UnitKind::kRayBox);
   const auto walker = static_cast<std::size_t>(UnitKind::kTraversal);
   const double word_mm2 = 0.0147665 / 128;

@@ -115,6 +115,19 @@ TEST(Agreement, SoDoesEveryKindOfVector) {
   unsetenv("TRAXLAB_VECTOR_BITS");
 }
 
+TEST(Agreement, ThoseLaunchesKeepEveryPlugInBusy) {
+  Statistics sum;
+  for_seeds(0, 200, [&](const RandomLaunch& launch) { sum += run(launch, {}).result.statistics; });
+  using enum isa::Unit;
+  for (const isa::Unit unit : {kRayBox, kRayTri, kTraversal, kRaySphere}) {
+    EXPECT_GT(std::min({sum.issued[unit], sum.conflicts[unit], sum.waited_for[unit]}), 1000);
+  }
+  const auto own = [&](isa::Unit unit) { return sum.plug_ins[plug_in_number(unit)]; };
+  EXPECT_GT(own(kTraversal).refused_reads, 1000);
+  EXPECT_GT(own(kTraversal).extra_uses, 1000);
+  EXPECT_GT(own(kRayTri).queued_cycles, 100);
+}
+
 TEST(Agreement, HostThreadsChangeNothing) {
   for_seeds(20'000, 60, [](const RandomLaunch& launch) {
     LaunchOptions options = observing_everything();
