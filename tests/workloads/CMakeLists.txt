@@ -1,3 +1,4 @@
+find_package(nlohmann_json REQUIRED)
 find_package(embree 3 REQUIRED)
 find_package(tinyobjloader REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
@@ -6,8 +7,9 @@ add_library(traxlab_image_tracer STATIC image_tracer.cc)
 target_link_libraries(traxlab_image_tracer PUBLIC traxlab::scene)
 
 traxlab_test(scene
-  SOURCES bvh_test.cc layout_test.cc scene_files_test.cc
-  LIBRARIES traxlab_image_tracer embree tinyobjloader::tinyobjloader PkgConfig::stb)
+  SOURCES bvh_test.cc gltf_test.cc layout_test.cc scene_files_test.cc
+  LIBRARIES traxlab_image_tracer embree tinyobjloader::tinyobjloader PkgConfig::stb
+            nlohmann_json::nlohmann_json)
 traxlab_test(programs
   SOURCES programs_test.cc
   LIBRARIES traxlab::scene traxlab::sim traxlab::toolchain)
@@ -18,3 +20,5 @@ traxlab_test(intersect
 
 add_executable(scene_bench scene_bench.cc)
 target_link_libraries(scene_bench PRIVATE traxlab_image_tracer)
+
+add_subdirectory(shading)

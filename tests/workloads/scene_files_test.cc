@@ -119,7 +119,7 @@ TEST_F(SceneFilesTest, MalformedObjNamesLineAndCause) {
     EXPECT_THAT([&] { load(obj); }, RefusesWith("m.obj:5: " + malformed.second));
   }
   EXPECT_THAT([&] { load(""); }, RefusesWith("m.obj: the model has no faces"));
-  EXPECT_THAT([&] { load_scene({"m.stl", {}, {}}); }, RefusesWith("m.stl: a model is an .obj"));
+  EXPECT_THAT([&] { load_scene({"m.stl", {}, {}}); }, RefusesWith("m.stl: a model is a .gltf"));
 }
 
 TEST_F(SceneFilesTest, DamagedFilesLoadOrAreRefused) {
