@@ -24,7 +24,16 @@ constexpr const char* kMapsExamples = R"(  traxlab material maps sunset.hdr -o s
   traxlab material render ::traxlab::mapped::lambert --environment sunset.hdr \
       --arg 'irradiance=texture_2d("sunset/irradiance.exr")')";
 
-/// The studio, with its key light as a small disc of the same irradiance.
+/// A factor that lays tiles on the ground, so that a mirror has something to show below.
+float floor_tiles(scene::Vec3 direction) {
+  if (direction.y >= 0) return 1;
+  const float tile = std::floor(direction.x / direction.y) + std::floor(direction.z / direction.y);
+  const float contrast =
+      std::clamp(-direction.y - 0.15F, 0.F, 0.3F);  // none where they would alias
+  return std::fmod(tile, 2.F) == 0 ? 1 + contrast : 1 - contrast;
+}
+
+/// The studio, with its floor, and its key light as a small disc of the same irradiance.
 shading::Environment studio_with_key_light() {
   shading::Environment map = tracer::studio_environment();
   const scene::Light key = tracer::studio_key_light();
@@ -32,6 +41,7 @@ shading::Environment studio_with_key_light() {
   double solid_angle = 0;
   for (std::size_t i = 0; i < map.texels.size(); ++i) {
     const scene::Vec3 direction = map.direction(i % map.width, i / map.width);
+    map.texels[i] = map.texels[i] * floor_tiles(direction);
     shares.push_back(std::max(-dot(direction, key.direction) - 0.997F, 0.F));
     solid_angle += shares[i] * std::hypot(direction.x, direction.z) * 2 * std::numbers::pi *
                    std::numbers::pi / static_cast<double>(map.texels.size());

@@ -12,6 +12,7 @@ constexpr NamedCommand kMaterialCommands[] = {
     {"inspect", "show a material's parameters and its compiled DAG", material_inspect_command},
     {"compile", "generate code for a material's texturing functions", material_compile_command},
     {"render", "run one of them on the simulated chip", material_render_command},
+    {"gallery", "write a page of materials' pictures and costs", material_gallery_command},
     {"maps", "filter an environment for the map-based surfaces", material_maps_command},
     {"distill", "turn a material into one of a fixed model, such as ue4", material_distill_command},
     {"bake", "turn its expressions into textures", material_bake_command},

@@ -35,7 +35,7 @@ std::vector<Probe> probe(const std::vector<std::uint32_t>& map, const std::vecto
                       (numbers.size() + 255) / 256, options),
           {data_directory() / "tests/workloads/shading/environment_probe.cc", "-I",
            data_directory() / "workloads/programs"}));
-  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_TRUE(run.status.ok()) << run.errors;
   std::vector<Probe> probes(numbers.size());
   std::memcpy(static_cast<void*>(probes.data()), scene::read_image(folder / "p.exr").rgb.data(),
               probes.size() * sizeof(Probe));
@@ -199,9 +199,9 @@ TEST(EnvironmentMaps, IrradianceIsTheIntegralOverEachHemisphere) {
 
 TEST(EnvironmentMaps, ThoseOfTheLibraryAreWhatTheCommandMakes) {
   const test::ScratchFolder folder;
-  ASSERT_EQ(
-      test::run_traxlab(folder, test::words("material maps studio --size 64 -o new/maps")).status,
-      0);
+  ASSERT_EQ(test::run_traxlab(folder, test::words("material maps studio --size 64 -o new/maps"))
+                .status.code,
+            0);
   for (const char* name : {"mirror.exr", "blurred.exr", "irradiance.exr"}) {
     const Environment made = read_environment(folder / "new/maps" / name);
     const Environment kept =
@@ -211,7 +211,8 @@ TEST(EnvironmentMaps, ThoseOfTheLibraryAreWhatTheCommandMakes) {
         << name << ": see docs/surfaces.md";
   }
   EXPECT_THAT(
-      test::run_traxlab(folder, test::words("material maps new/maps/mirror.exr -o new/maps")).err,
+      test::run_traxlab(folder, test::words("material maps new/maps/mirror.exr -o new/maps"))
+          .errors,
       testing::HasSubstr("mirror.exr"));
   EXPECT_EQ(read_environment(folder / "new/maps/mirror.exr").height, 64);
 }

@@ -55,7 +55,10 @@ TEST(GltfMaterials, ReadTexturesAsTheSpecificationSays) {
   EXPECT_THAT(values.at(0, top_right), IsNear(0.502886, 0, 0));  // sRGB 188, times the vertex's
   EXPECT_THAT(values.at(1, top_right), IsNear(0.1, 0, 0));
   EXPECT_THAT(values.at(2, top_right), IsNear(0.4, 0, 0));
-  EXPECT_THAT(values.at(3, {{{{.25, .75}}}}), IsNear(-2. / 3, -2. / 3, 1. / 3));
+  const scene::Vec3 bump{-2.F / 3, -2.F / 3, 1.F / 3};
+  EXPECT_THAT(values.at(3, {{{{.25, .75}}}, -bump}), test::IsNearVec3(bump));
+  // From above, that bump would mirror the surface itself, so it is turned to under 45 degrees.
+  EXPECT_GT(values.at(3, {{{{.25, .75}}}}).z, 0.71);
   EXPECT_THAT(values.at(4, top_right), IsNear(1, 0, 0));
   EXPECT_THAT(values.at(4, {{{{}, {1.1, -7}}}}), IsNear(0.5, 0, 0));
   // glTF's (0.75, 0.25) turns to (0.25, -0.75), and moves to the top left.
@@ -150,7 +153,8 @@ TEST(MtlMaterials, BecomeMatteGlossyMirrorGlassAndLight) {
       "newmtl matte\nKd .5 .25 2\nNs junk\nnewmtl glossy\nKs .5\nNs 510\nTr .25\nnewmtl "
       "mirror\nillum 5\nKs .8\n"
       "newmtl glass\nillum 7\nNi 1.33\nnewmtl lamp\nKe 3 2 1\nmap_d holes.png\nmap_Pr gone.png\n"));
-  EXPECT_EQ(m[0].compiled.at("surface.scattering")->function->name, "diffuse_reflection_bsdf");
+  EXPECT_EQ(m[0].compiled.at("surface.scattering.layer")->function->name,
+            "diffuse_reflection_bsdf");
   EXPECT_THAT(constant_at(m[0], "base_color"), IsNear(.5, .25, 1));
   EXPECT_THAT(constant_at(m[1], "roughness"), IsNear(.25, 0, 0));
   EXPECT_THAT(constant_at(m[1], "opacity"), IsNear(.75, 0, 0));

@@ -53,7 +53,7 @@ void expect_formulas(const std::vector<std::pair<material::CompiledMaterial, For
       const double found =
           values.at(i, seen_from(view)).x / (wanted[i].second.empty() ? 1 : kHalfTurn);
       const double expected = cases[i].second(view);
-      EXPECT_NEAR(found, expected, tolerance * (expected + 1e-3))
+      EXPECT_NEAR(found, expected, tolerance * (std::abs(expected) + 1e-3))
           << cases[i].first.name() << " at " << view.z;
     }
   }
@@ -138,8 +138,9 @@ TEST(MappedSurfaces, ShowWhatTheMapsOfAKnownSkyHold) {
   }
   scene::write_image(folder / "sky.exr", sky);
   scene::write_image(folder / "even.exr", {1, 1, {1, 1, 1}});
-  ASSERT_EQ(test::run_traxlab(folder, test::words("material maps sky.exr --size 64 -o .")).status,
-            0);
+  ASSERT_EQ(
+      test::run_traxlab(folder, test::words("material maps sky.exr --size 64 -o .")).status.code,
+      0);
   const std::string mirror = R"(mirror=texture_2d("mirror.exr"))",
                     blurs = R"(blurred=texture_3d("blurred.exr"))",
                     irradiance = R"(irradiance=texture_2d("irradiance.exr"))";
