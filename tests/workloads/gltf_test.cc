@@ -189,6 +189,23 @@ TEST(Gltf, PlacesCamerasAndLights) {
   EXPECT_THAT([&] { load_scene(files); }, RefusesWith("did you mean 'Plan'"));
 }
 
+TEST(Gltf, TakesOnlyASpaceWithAFloorForARoom) {
+  GltfFile file;
+  file.attribute("POSITION") =
+      file.accessor<float>("VEC3", {-9, -9, -1, 9, -9, -1, 9, 9, -1, -9, 9, -1});
+  file.primitive()["mode"] = 6;
+  const auto is_seen_from_inside = [&](const char* nodes) {
+    file.set("/nodes", nodes);
+    return length(load_scene({file.folder.write("m.glb", file.glb()), {}, {}}).view.eye) < 9;
+  };
+  EXPECT_TRUE(is_seen_from_inside(
+      R"([{"mesh": 0, "rotation": [1,0,0,1]}, {"mesh": 0, "rotation": [-1,0,0,1]},
+      {"mesh": 0, "translation": [0,0,-8]}, {"mesh": 0, "translation": [0,0,8], "rotation": [0,1,0,0]},
+      {"mesh": 0, "translation": [-8,0,0], "rotation": [0,1,0,1]}, {"mesh": 0, "translation": [8,0,0], "rotation": [0,-1,0,1]}])"));
+  file.set("/nodes", R"([{"mesh": 0}, {"mesh": 0, "rotation": [0,1,0,0]}])");
+  EXPECT_GT(load_scene({file.folder.write("m.glb", file.glb()), {}, {}}).view.eye.z, 9);
+}
+
 TEST(Gltf, FindsBuffersAndImagesWhereverTheyAre) {
   GltfFile file;
   file.folder.write("a b+c/Größe.bin", file.binary + "more");

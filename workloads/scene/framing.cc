@@ -41,8 +41,8 @@ View make_view(Vec3 eye, Vec3 gaze, Vec3 up, float lens, float subject_distance)
 
 }  // namespace
 
-Framing::Framing(const Mesh& mesh, const Bvh& bvh)
-    : mesh_(mesh), bvh_(bvh), box_(bvh.nodes[0].box), room_centre_(find_room_centre()) {}
+Framing::Framing(const Mesh& mesh, const Bvh& bvh, bool y_is_up)
+    : mesh_(mesh), bvh_(bvh), box_(bvh.nodes[0].box), room_centre_(find_room_centre(y_is_up)) {}
 
 Framing::Hit Framing::cast(Vec3 origin, Vec3 direction) const {
   Hit hit;
@@ -62,7 +62,9 @@ Framing::Hit Framing::cast(Vec3 origin, Vec3 direction) const {
       const float determinant = dot(b - a, p);
       const float u = dot(origin - a, p) / determinant, v = dot(direction, q) / determinant;
       const float t = dot(c - a, q) / determinant;
-      if (u >= 0 && v >= 0 && u + v <= 1 && t > 0 && t < hit.distance) hit = {t, determinant > 0};
+      if (u >= 0 && v >= 0 && u + v <= 1 && t > 0 && t < hit.distance) {
+        hit = {t, determinant > 0, cross(b - a, c - a)};
+      }
     }
   }
   return hit;
@@ -74,22 +76,25 @@ float Framing::clearance(Vec3 origin, Vec3 direction) const {
 }
 
 /// The most spacious point that the fronts of faces surround. Inside a solid, their backs do.
-std::optional<Vec3> Framing::find_room_centre() const {
+std::optional<Vec3> Framing::find_room_centre(bool needs_floor) const {
   constexpr int kRays = 48;
   constexpr int kRaysForRoom = 35;  // a box without a wall stops 40; a floor alone, 24
+  constexpr int kRaysForFloor = 3;
   constexpr float kStep = 0.4F;
   std::optional<Vec3> best;
   float best_space = 0;
   for (const Vec3 place : {Vec3{}, -kY, kY, -kX, kX, -kZ, kZ}) {
     const Vec3 point = point_in(box_, place * kStep);
-    int fronts = 0;
+    int fronts = 0, floors = 0;
     float space = 0;
     for (int i = 0; i < kRays; ++i) {
       const Hit hit = cast(point, spread_direction(i, kRays));
       if (!hit.front) continue;
       ++fronts;
+      if (unit(hit.normal).y > 0.995F) ++floors;
       space += std::sqrt(hit.distance);
     }
+    if (needs_floor && floors < kRaysForFloor) continue;
     // A later point must be clearly better, so that an empty room is seen from its middle.
     if (fronts >= kRaysForRoom && space > 1.1F * best_space) {
       best = point;

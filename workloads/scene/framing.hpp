@@ -10,7 +10,8 @@ namespace traxlab::scene {
 /// Probes a model with rays, to tell a room from an object.
 class Framing {
  public:
-  Framing(const Mesh& mesh, const Bvh& bvh);
+  /// Where y is known to be up, only a space with a level floor is a room, and not any hollow.
+  Framing(const Mesh& mesh, const Bvh& bvh, bool y_is_up = false);
 
   /// A square view: of an object from the front, into a room through its missing wall, or else
   /// along the room from inside.
@@ -23,11 +24,12 @@ class Framing {
   struct Hit {
     float distance = Box::kInfinity;
     bool front = false;
+    Vec3 normal = {};  ///< of any length
   };
 
   Hit cast(Vec3 origin, Vec3 direction) const;
   float clearance(Vec3 origin, Vec3 direction) const;
-  std::optional<Vec3> find_room_centre() const;
+  std::optional<Vec3> find_room_centre(bool needs_floor) const;
   bool is_open(Vec3 centre, Vec3 side) const;
   View view_of_object() const;
   View view_through(Vec3 side) const;

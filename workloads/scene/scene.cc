@@ -13,6 +13,11 @@
 namespace traxlab::scene {
 namespace {
 
+bool is_gltf(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().native());
+  return extension == ".gltf" || extension == ".glb";
+}
+
 /// Null for automatic framing.
 const Camera* chosen_camera(const std::vector<Camera>& cameras, const SceneFiles& files) {
   if (files.camera.empty()) return cameras.empty() ? nullptr : cameras.data();
@@ -45,7 +50,7 @@ void choose_view_and_light(Scene& scene, const SceneFiles& files) {
   scene.light_is_automatic = files.light.empty() && lights.empty();
   const bool needs_view = files.view.empty() && camera == nullptr;
   if (!needs_view && !scene.light_is_automatic) return;
-  const Framing framing(scene.mesh, scene.bvh);
+  const Framing framing(scene.mesh, scene.bvh, /*y_is_up=*/is_gltf(files.model));
   if (needs_view) scene.view = framing.view();
   if (scene.light_is_automatic) scene.light = framing.light(scene.view);
 }
@@ -61,11 +66,10 @@ void LoadReport::add_file(const std::filesystem::path& path) {
 
 Mesh read_model(const std::filesystem::path& path, LoadReport& report, bool map_textures) {
   const std::string extension = lower_case(path.extension().native());
-  const bool is_gltf = extension == ".gltf" || extension == ".glb";
-  if (!is_gltf && extension != ".obj" && extension != ".objl") {
+  if (!is_gltf(path) && extension != ".obj" && extension != ".objl") {
     throw InputError(path, "a model is a .gltf, .glb or .obj file, or an .objl list of .obj files");
   }
-  Mesh mesh = (is_gltf ? read_gltf : read_obj)(path, report, map_textures);
+  Mesh mesh = (is_gltf(path) ? read_gltf : read_obj)(path, report, map_textures);
   if (mesh.triangles.empty()) throw InputError(path, "the model has no faces");
   for (Triangle& triangle : mesh.triangles) {
     if (triangle.material == Triangle::kGrey) triangle.material = mesh.materials.size();

@@ -175,8 +175,8 @@ TEST(MappedSurfaces, ShowWhatTheMapsOfAKnownSkyHold) {
 TEST(Finishes, GiveEachPaneOneNormalAndFlakesGaussianSlopes) {
   const test::Values values(
       {{from_library("finishes::pane_normal"), ""}, {from_library("finishes::flake_normal"), ""}});
-  EXPECT_EQ(values.at(0, {{{{0.01, 0.01}}}}), values.at(0, {{{{0.12, 0.16}}}}));
-  EXPECT_NE(values.at(0, {{{{0.01, 0.01}}}}), values.at(0, {{{{0.13, 0.16}}}}));
+  EXPECT_EQ(values.at(0, {{{{0.01, 0.01}}}}), values.at(0, {{{{0.08, 0.09}}}}));
+  EXPECT_NE(values.at(0, {{{{0.01, 0.01}}}}), values.at(0, {{{{0.09, 0.09}}}}));
   constexpr int kFlakes = 10'000;
   std::array<double, 5> moments{};
   for (int i = 0; i < kFlakes; ++i) {
