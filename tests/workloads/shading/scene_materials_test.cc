@@ -135,6 +135,22 @@ TEST(GltfMaterials, ScatterAsTheSpecificationsBrdfAndSoundly) {
   EXPECT_TRUE(is_sound(kernels.at(m[1].compiled)));
 }
 
+TEST(GltfMaterials, BumpEveryLobeOfTheBase) {
+  GltfFile file;
+  file.material(
+      R"({"pbrMetallicRoughness": {"metallicFactor": 0.5, "roughnessFactor": 0.4}, "extensions": {
+      "KHR_materials_sheen": {"sheenColorFactor": [0.5,0.2,0], "sheenRoughnessFactor": 0.6}}})");
+  const scene::Mesh mesh = file.read();
+  const auto smooth = materials_of(mesh)[0].compiled;
+  const auto bumped =
+      materials_of(mesh, {{"*", "", {"normal=float3(0.28, 0.0, 0.96)"}, {}, ""}})[0].compiled;
+  const test::Kernels kernels({smooth, bumped});
+  const Triple view{0, 0, 1}, light = test::direction_at(0.85);
+  EXPECT_NEAR(kernels.at(bumped).evaluate(view, light).value.x /
+                  kernels.at(smooth, {.normal = {0.28, 0, 0.96}}).evaluate(view, light).value.x,
+              1, 1e-3);
+}
+
 scene::Mesh obj_with(const test::ScratchFolder& folder, const std::string& library) {
   std::string obj = "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\n";
   for (std::size_t at = 0; (at = library.find("newmtl", at)) != std::string::npos; ++at) {
