@@ -78,7 +78,7 @@ std::string RoutinePrinter::text(Operand operand) {
   if (operand.is_constant()) return dialect_.literal(operand);
   if (operand.is_register()) return texts_[operand.bits];
   if (operand.kind == Operand::Kind::kCached) {
-    const std::string word = unit_.cached_word(operand.bits);
+    std::string word = unit_.cached_word(operand.bits);
     if (operand.type == Scalar::kFloat) return word;
     return operand.type == Scalar::kBool ? "(" + word + " != 0.0f)" : "int(" + word + ")";
   }
