@@ -25,6 +25,7 @@ const std::string kCurve =
     "color[](color(0.1, 0.2, 0), color(0.2), color(0.5), color(0.4), color(1))";
 
 TEST_F(Combiners, LayersAreSound) {
+  const std::string dipped = "color(0.9, 0.5, 0), color(1), color(0.5, 1, 0.2)";
   expect_sound({"weighted_layer(0.3, satin, matte)",
                 "color_weighted_layer(color(1, 0.5, 0), satin, matte)",
                 "fresnel_layer(1.5, 0.8, satin, matte)", "fresnel_layer(1.5, 1.0, mirror, matte)",
@@ -33,8 +34,7 @@ TEST_F(Combiners, LayersAreSound) {
                 "color_fresnel_layer(color(1, 1.5, 3), color(1, 0.5, 1), satin, matte)",
                 "custom_curve_layer(0.0, 1.0, 3.5, 1.0, satin, matte)",
                 "custom_curve_layer(0.9, 0.1, 2.0, 0.7, satin, matte)",
-                "color_custom_curve_layer(color(0.9, 0.5, 0), color(1), color(0.5, 1, 0.2), 5.0, "
-                "color(1, 1, 0.5), satin, matte)",
+                "color_custom_curve_layer(" + dipped + ", 5.0, color(1, 1, 0.5), satin, matte)",
                 "measured_curve_layer(" + kCurve + ", 0.9, satin, matte)",
                 "color_measured_curve_layer(" + kCurve + ", color(0, 1, 1), satin, matte)"});
 }
