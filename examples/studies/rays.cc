@@ -44,8 +44,9 @@ void trax_main() {
 
   for_each_pixel(0, [&](int pixel) {
     trax_srand(pixel);
-    const Ray ray = camera.ray_through((static_cast<float>(pixel % width) + 0.5F) * pixel_width,
-                                       (static_cast<float>(pixel / width) + 0.5F) * pixel_height);
+    const int x = pixel % width, y = pixel / width;
+    const Ray ray = camera.ray_through((static_cast<float>(x) + 0.5F) * pixel_width,
+                                       (static_cast<float>(y) + 0.5F) * pixel_height);
     const Hit hit = bvh.nearest_hit(ray, kFarAway);
     ++rays;
     if (!hit) return 0.F;

@@ -81,6 +81,15 @@ TEST_F(WithUnits, ASearchFindsThatTheTraversalUnitPays) {
   EXPECT_THAT(text_of("best/best.yaml"), ContainsRegex("traversal: .count: 1"));
 }
 
+TEST_F(WithUnits, TheStudyRunsAsShipped) {
+  const std::filesystem::path study = data_directory() / "examples/studies/units.yaml";
+  const std::filesystem::path model = data_directory() / "workloads/examples/pavilion/pavilion.obj";
+  const ProcessResult result = test::run_traxlab(
+      folder_, test::words("sweep --size 12 --set tms_per_l2=1", {study, "--scene", model}));
+  EXPECT_TRUE(result.status.ok()) << result.errors;
+  EXPECT_THAT(result.output, HasSubstr("12 points: 12 simulated"));
+}
+
 /// The text of the page's first code block in that language which contains `word`.
 std::string block_of(const std::string& page, const std::string& language,
                      const std::string& word) {
