@@ -74,6 +74,9 @@ TEST(Records, EveryCountSurvivesTheFile) {
                counts.instruction_mix["fadd.s"], counts.register_reads, counts.register_writes,
                counts.local_loads, counts.local_stores, counts.icache_fills, counts.l1, counts.l2,
                counts.dram, counts.ranges["bvh"], counts.counters["a/b"], counts.regions));
+  for (sim::UnitConfig& unit : record.machine.tm.units) unit.count = 1;
+  counts.plug_ins[plug_in_number(isa::Unit::kRayBox)] = {1, 2};
+  counts.plug_ins[plug_in_number(isa::Unit::kTraversal)] = {0, 0, 3, 4, 5, 6};
   record.inputs.options = {
       {"a", true}, {"b", std::uint64_t{1}}, {"c", 1.0}, {"d", std::vector<std::string>{"x"}}};
   const test::ScratchFolder folder;
