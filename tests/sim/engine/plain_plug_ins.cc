@@ -14,7 +14,7 @@ bool PlainTm::admit_walk(Thread& thread) {
   const auto walking = std::ranges::count_if(
       threads_, [&](const Thread& other) { return other.walk && other.unit == thread.unit; });
   if (walking == config.count * config.rays_in_flight) return false;
-  thread.walk.emplace().ready = now_ + config.latency;
+  thread.walk = Walk{.ready = now_ + config.latency};
   return true;
 }
 

@@ -53,11 +53,11 @@ class PlainTm {
     std::uint32_t shared_line = 0;
   };
   struct Walk {
-    std::vector<sim::WalkStep> steps;
+    std::vector<sim::WalkStep> steps = {};
     std::size_t step = 0;
     sim::Cycle ready = 0;  ///< for that step, or for the end
     std::uint32_t words_read = 0;
-    std::vector<sim::Request> missing;
+    std::vector<sim::Request> missing = {};
   };
   /// Those in use, each with its word if another load may share it.
   using Banks = std::map<std::uint32_t, std::optional<std::uint32_t>>;

@@ -196,7 +196,7 @@ TEST_F(Walks, ReadOnceEveryInterval) {
     walker.interval = interval;
     const sim::Statistics counts = repeat(kTraversal);
     EXPECT_EQ(own(counts, Unit::kTraversal).reads, kSpan / interval);
-    EXPECT_NEAR(counts.issued[Unit::kTraversal], kSpan / interval / 5, 32);  // those in flight
+    EXPECT_NEAR(counts.issued[Unit::kTraversal], kSpan / (5.0 * interval), 32);  // those in flight
   }
 }
 
