@@ -64,7 +64,7 @@ class PbrBinder {
                              .selector = "",
                              .contents = use.image.contents};
     const bool is_transformed = use.to_u != TextureUse().to_u || use.to_v != TextureUse().to_v;
-    const Argument lookup =
+    Argument lookup =
         call("texel",
              {ir::Value::of_resource(ir::basic_type(ir::TypeKind::kTexture2d), image), use.set == 1,
               static_cast<int>(use.wrap_u), static_cast<int>(use.wrap_v), use.is_nearest,

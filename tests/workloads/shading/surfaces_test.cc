@@ -223,5 +223,22 @@ TEST(Surfaces, HaveADefaultAndADescriptionForEverything) {
   EXPECT_TRUE(loader.take_warnings().empty());
 }
 
+TEST(Gallery, ShowsAModulesPicturesAndCostsAndKeepsItsTextAsText) {
+  const test::ScratchFolder folder;
+  folder.write("mine.mdl", R"(mdl 1.7; import ::anno::*; import ::df::*;
+      export material red() [[ anno::description("a|b <i>") ]] =
+          material(surface: material_surface(df::diffuse_reflection_bsdf(color(0.8, 0.0, 0.0))));)");
+  const ProcessResult run = test::run_traxlab(
+      folder,
+      test::words("material gallery mine.mdl --size 16 --num-samples 4 -o", {"my page.md"}));
+  ASSERT_TRUE(run.status.ok()) << run.errors;
+  const std::string page = read_file(folder / "my page.md");
+  EXPECT_THAT(page,
+              testing::HasSubstr(R"(![red](my%20page/mine-red.jpg) | **red**<br>a\|b \<i\> |)"));
+  EXPECT_THAT(page, testing::ContainsRegex(R"(( [1-9][0-9,]* \|){4} \|( [0-9,]+ \|){2})"));
+  const scene::Vec3 middle = read_environment(folder / "my page/mine-red.jpg").texels[8 * 16 + 8];
+  EXPECT_GT(middle.x, 0.2 + 5 * middle.y);
+}
+
 }  // namespace
 }  // namespace traxlab::shading
