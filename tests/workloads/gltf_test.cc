@@ -275,7 +275,9 @@ TEST(Gltf, NamesEachFault) {
       {"/meshes/0/primitives/0/material", "0", "material: index 0 is out of range"},
       {"/meshes/0/primitives/0/mode", "1", "the model has no faces"}};
   for (const auto& [pointer, value, cause] : faults) {
-    EXPECT_THAT([&] { GltfFile().set(pointer, value).read(); }, RefusesWith(cause));
+    GltfFile faulty;
+    faulty.set(pointer, value);
+    EXPECT_THAT([&] { faulty.read(); }, RefusesWith(cause));
   }
   GltfFile file;
   const auto read = [&](const std::string& text) {

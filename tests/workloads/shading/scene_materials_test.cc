@@ -222,8 +222,8 @@ TEST(Bindings, NameTheLineOfEachMistake) {
            {"materials:\n  Floor: [1]", "b.yaml:2: expected one value"},
            {"materials:\n  Floor: a.mdl\n  Floor: b.mdl", "b.yaml:3: 'Floor' is given twice"},
            {"format: 2", "b.yaml:1: only format 1"}}) {
-    EXPECT_THAT([&] { materials_of(mesh, read_bindings(folder.write("b.yaml", text))); },
-                RefusesWith(cause));
+    const std::filesystem::path file = folder.write("b.yaml", text);
+    EXPECT_THAT([&] { materials_of(mesh, read_bindings(file)); }, RefusesWith(cause));
   }
 }
 
