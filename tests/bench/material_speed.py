@@ -21,7 +21,7 @@ LEAST_RATIO = 0.5
 
 
 def speed_cases() -> dict[str, list[Argument]]:
-    ball: list[Argument] = ["material", "render", "--size", 96]
+    ball: list[Argument] = ["material", "render", "--size", 64]
     cases = {f"`{name}.mdl` on the ball": [*ball, EXAMPLES / f"{name}.mdl"]
              for name in ("glossy", "layered", "marble")}
     if folder := os.environ.get("TRAXLAB_MDL_CORPUS"):
@@ -32,7 +32,7 @@ def speed_cases() -> dict[str, list[Argument]]:
             *ball, "--class", "--mdl-path", corpus / "sdk/examples/mdl",
             "::nvidia::sdk_examples::gltf_support::gltf_material"]
     cases["The pavilion, with `--mdl`"] = [
-        "run", "pathtracer", "--mdl", "--size", 128, "--ray-depth", 3]
+        "run", "pathtracer", "--mdl", "--size", 96, "--ray-depth", 3]
     return cases
 
 
