@@ -36,7 +36,7 @@ std::vector<std::uint32_t> sky_words(const WorkloadOptions& options) {
 /// whatever that model's size: a white surface there that faces it shows as 0.6.
 scene::Light lamp_of_memory_map(const scene::Scene& scene) {
   const scene::Box& box = scene.bvh.nodes[0].box;
-  const float distance = std::max(length(scene.light - box.centre()), length(box.size()) / 4);
+  const float distance = std::max(length(scene.light - box.centre()), length(box.size()) / 8);
   const float intensity = 0.6F * std::numbers::pi_v<float> * distance * distance;
   return {.position = scene.light, .intensity = {intensity, intensity, intensity}};
 }

@@ -123,6 +123,21 @@ void trax_main() { storef(tree(4, trax_thread_id() + 2), GetFrameBuffer()); }
   EXPECT_THAT(run["profile"]["functions"][0]["name"].get<std::string>(), HasSubstr("pow"));
 }
 
+TEST_F(Profiles, CountEachCalleeOfAPointer) {
+  folder_.write("pointers.cc", R"(#include "trax.hpp"
+void often(int x) { storei(x, 100); }
+void seldom(int x) { storei(x, 101); }
+void (*volatile table[])(int) = {seldom, often};
+void trax_main() { for (int i = 0; i < loadi(0, TRAX_XRES); ++i) table[i % 4 != 0](i); }
+)");
+  const std::string text =
+      test::run_traxlab(
+          folder_, test::words("run pointers.cc --width 40 --set tm.threads=1 --profile --verbose"))
+          .output;
+  EXPECT_THAT(text, testing::ContainsRegex(" often [ 0-9.%]* 30  pointers.cc:5"));
+  EXPECT_THAT(text, testing::ContainsRegex(" seldom [ 0-9.%]* 10  pointers.cc:5"));
+}
+
 TEST_F(Profiles, KeepTheCallersOfTailCalls) {
   folder_.write("tails.cc", R"(#include "trax.hpp"
 #define CALLED __attribute__((noinline)) void
