@@ -149,6 +149,13 @@ void add_generated_inputs(const WorkloadOptions& options, RecordInputs& inputs) 
   for (const auto& [name, value] : options.generated->options) inputs.options[name] = value;
 }
 
+void refuse_taken_data_names(const WorkloadOptions& options) {
+  for (const std::string& assignment : options.data) {
+    if (!options.generated->arrays.contains(assignment.substr(0, assignment.find('=')))) continue;
+    throw InputError(fmt::format("--data {}: this command makes that array itself", assignment));
+  }
+}
+
 std::optional<scene::SceneFiles> scene_files(const WorkloadOptions& options) {
   const scene::SceneFiles& given = options.scene;
   if (!options.memory_dump.empty() || options.no_scene) {
@@ -281,6 +288,7 @@ Workload prepare_workload(const WorkloadOptions& options, const std::optional<sc
   toolchain::ProgramInputs inputs(executable, options.params, options.data);
   if (options.generated) {
     workload.parts = options.generated->parts;
+    refuse_taken_data_names(options);
     for (const auto& [name, bytes] : options.generated->arrays) inputs.add_array(name, bytes);
   }
   WorkloadOptions with_inputs = options;

@@ -117,6 +117,7 @@ TEST_F(Linking, OptionsThatCannotApplyAreRefused) {
   EXPECT_THAT(complaint("run spheres --material *=a.mdl"), HasSubstr("add --mdl"));
   EXPECT_THAT(complaint("run spheres --mdl"), HasSubstr("needs a --model"));
   EXPECT_THAT(command("run", "--native --param sampling=both").errors, HasSubstr("bsdf"));
+  EXPECT_THAT(command("run", "--native --data lamps=stage.obj").errors, HasSubstr("itself"));
   const std::string source = "mdl 1.6; export material a() = material();";
   folder_.write("a.mdl", source);
   EXPECT_THAT(complaint("run pathtracer --material *=a.mdl --json a.mdl"), HasSubstr("--json"));
