@@ -22,8 +22,9 @@ LEAST_RATIO = 0.5
 
 def speed_cases() -> dict[str, list[Argument]]:
     ball: list[Argument] = ["material", "render", "--size", 64]
-    cases = {f"`{name}.mdl` on the ball": [*ball, EXAMPLES / f"{name}.mdl"]
-             for name in ("glossy", "layered", "marble")}
+    cases: dict[str, list[Argument]] = {"`spheres`": ["run", "spheres", "--size", 384]}
+    for name in ("glossy", "layered", "marble"):
+        cases[f"`{name}.mdl` on the ball"] = [*ball, EXAMPLES / f"{name}.mdl"]
     if folder := os.environ.get("TRAXLAB_MDL_CORPUS"):
         corpus = Path(folder).resolve()
         cases["OmniPBR on the ball"] = [
@@ -45,10 +46,10 @@ def rate(binary: Path, arguments: Sequence[Argument], folder: Path) -> float:
 
 
 def speed(binary: Path, folder: Path, runs: int) -> bool:
-    cases = {"`spheres`": ["run", "spheres", "--size", 384], **speed_cases()}
+    cases = speed_cases()
     rounds = [[rate(binary, arguments, folder) for arguments in cases.values()]
               for _ in range(runs + 1)]
-    best = [max(rates) for rates in zip(*rounds[1:])]  # the first round compiles
+    best: list[float] = [max(rates) for rates in zip(*rounds[1:])]  # the first compiles
     print(table(["Program", "Million thread-cycles a second", "Against spheres"],
                 ([name, f"{each / 1e6:.0f}", f"{each / best[0]:.2f}"]
                  for name, each in zip(cases, best))))
