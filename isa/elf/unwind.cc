@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 
+#include "isa/instruction.hpp"
 #include "isa/target/trax_layout.h"
 
 namespace traxlab::isa {
@@ -15,8 +16,6 @@ namespace {
 
 // DWARF numbers RISC-V's registers as we do.
 using Registers = std::array<std::uint32_t, 64>;
-constexpr int kReturnAddress = 1;
-constexpr int kStackPointer = 2;
 constexpr int kIntegerRegisters = 32;
 
 std::optional<std::uint32_t> stack_word(std::span<const std::uint8_t> stack,
