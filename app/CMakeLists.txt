@@ -13,7 +13,7 @@ traxlab_library(app
   SOURCES command_line.cc json_fields.cc output_files.cc progress.cc record.cc record_json.cc
           run_options.cc shading_options.cc simtrax_flags.cc simulate.cc summary.cc terminal.cc text_table.cc
           workload.cc command_table.cc gdb_session.cc
-          material_costs.cc material_scene.cc
+          material_costs.cc material_scene.cc render/pass_tables.cc
           material/code_options.cc material/diagnostics.cc material/missing_textures.cc
   PUBLIC traxlab::config traxlab::cost traxlab::scene traxlab::sim traxlab::toolchain
          traxlab::tracer
@@ -22,6 +22,7 @@ set_source_files_properties(record.cc PROPERTIES COMPILE_DEFINITIONS
   "TRAXLAB_VERSION=\"${PROJECT_VERSION}\"")
 
 add_subdirectory(material)
+add_subdirectory(render)
 add_subdirectory(sweep)
 add_subdirectory(optimize)
 
@@ -29,6 +30,6 @@ add_executable(traxlab main.cc disassemble_command.cc machines_command.cc run_co
   new_command.cc
   optimize_command.cc sweep_command.cc)
 target_link_libraries(traxlab PRIVATE traxlab::app traxlab::isa traxlab::optimize
-  traxlab::advice traxlab::compare traxlab::inspect traxlab::material_commands)
+  traxlab::advice traxlab::compare traxlab::inspect traxlab::material_commands traxlab::render)
 set_target_properties(traxlab PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS traxlab)

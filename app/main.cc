@@ -22,6 +22,7 @@ constexpr NamedCommand kCommands[] = {
     {"optimize", "search for the best machine within limits on area and power", optimize_command},
     {"material", "check, inspect, compile and render MDL materials", material_command},
     {"nodes", "list the nodes that graphs are made of, or show one", nodes_command},
+    {"render", "render a graph of objects, lights and passes, and cost each pass", render_command},
     {"compare", "show what differs between runs, or grade pictures and records", compare_command},
     {"machines", "list the named machines, or print one with its area", machines_command},
     {"disassemble", "list a program's instructions beside their source lines", disassemble_command},

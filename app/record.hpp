@@ -11,6 +11,7 @@
 
 #include "app/profile/material_record.hpp"
 #include "app/profile/profile_record.hpp"
+#include "app/render/pass_record.hpp"
 #include "isa/elf/debug_info.hpp"
 #include "sim/chip/launch.hpp"
 #include "sim/config/machine.hpp"
@@ -81,10 +82,14 @@ struct Record {
   std::optional<MaterialCost> material_cost;
   std::optional<ProfileRecord> profile;
   std::vector<Advice> advice;
+  /// Of `traxlab render`. `whole` is the sum of either.
+  std::vector<PassRecord> passes;
+  std::vector<FrameRecord> frames;
   Host host;
 
   /// What the summary's tables cover.
   const Span& reported() const { return measured ? *measured : whole; }
+  double frame_count() const { return frames.empty() ? 1 : static_cast<double>(frames.size()); }
   bool partial() const { return ending != sim::Ending::kFinished; }
 };
 

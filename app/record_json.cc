@@ -173,7 +173,7 @@ void lay_out(JsonFields fields, const Record& record, Span& span) {
   fields.derived("issue_rate", span_rates.issue_rate);
   fields.derived("seconds", span_rates.seconds);
   if (&span == &record.whole && !record.partial()) {
-    fields.derived("frames_per_second", sim::ratio(1, span_rates.seconds));
+    fields.derived("frames_per_second", sim::ratio(record.frame_count(), span_rates.seconds));
   }
   if (const auto& rays = span_rates.rays) {
     fields.derived("rays_per_second", rays->per_second);
@@ -280,10 +280,52 @@ void lay_out(JsonFields fields, FunctionCost& function) {
   fields.stored("stack_bytes", function.stack_bytes);
 }
 
-template <class Item>
-void lay_out_list(JsonFields fields, std::string_view name, std::vector<Item>& items) {
+void lay_out(JsonFields fields, PassRecord& pass, bool native);
+void lay_out(JsonFields fields, FrameRecord::Launch& launch, bool native);
+void lay_out(JsonFields fields, FrameRecord& frame, bool native);
+
+template <class Item, class... Context>
+void lay_out_list(JsonFields fields, std::string_view name, std::vector<Item>& items,
+                  Context... context) {
   items.resize(fields.list(name, items.size()));
-  for (std::size_t i = 0; i < items.size(); ++i) lay_out(fields.item(name, i), items[i]);
+  for (std::size_t i = 0; i < items.size(); ++i)
+    lay_out(fields.item(name, i), items[i], context...);
+}
+
+void lay_out(JsonFields fields, PassCost& cost, bool native) {
+  fields.stored("rays", cost.rays);
+  if (native) return;
+  fields.stored("cycles", cost.cycles);
+  fields.derived("instructions", cost.thread_cycles[sim::Activity::kIssued]);
+  lay_out(fields.group("thread_cycles"), cost.thread_cycles, sim::kActivityNames);
+  fields.group("l1").stored("loads", cost.l1_loads);
+  fields.group("l1").stored("hits", cost.l1_hits);
+  fields.group("dram").stored("reads", cost.dram_reads);
+  fields.group("dram").stored("writes", cost.dram_writes);
+  fields.stored("energy_j", cost.energy_j);
+}
+
+void lay_out(JsonFields fields, PassRecord& pass, bool native) {
+  fields.stored("name", pass.name);
+  fields.stored("type", pass.type);
+  fields.stored("width", pass.width);
+  fields.stored("height", pass.height);
+  fields.stored("format", pass.format);
+  fields.stored("launches", pass.launches);
+  lay_out(fields, pass.cost, native);
+  if (fields.has("parts", !pass.parts.empty())) lay_out_list(fields, "parts", pass.parts);
+}
+
+void lay_out(JsonFields fields, FrameRecord::Launch& launch, bool native) {
+  fields.stored("name", launch.pass);
+  lay_out(fields, launch.cost, native);
+}
+
+void lay_out(JsonFields fields, FrameRecord& frame, bool native) {
+  fields.stored("number", frame.number);
+  fields.stored("time", frame.time);
+  lay_out(fields, frame.cost, native);
+  lay_out_list(fields, "passes", frame.passes, native);
 }
 
 void lay_out(JsonFields fields, MaterialCost& cost) {
@@ -359,6 +401,10 @@ void lay_out(JsonFields fields, Record& record) {
     if (fields.group("profile").has("layers", !profile->layers.empty())) {
       lay_out_list(fields.group("profile"), "layers", profile->layers);
     }
+  }
+  if (fields.has("frames", !record.frames.empty())) {
+    lay_out_list(fields, "passes", record.passes, record.native);
+    lay_out_list(fields, "frames", record.frames, record.native);
   }
   if (fields.has("advice", !record.advice.empty())) lay_out_list(fields, "advice", record.advice);
   fields.group("host").stored("seconds", record.host.seconds);

@@ -130,6 +130,15 @@ std::FILE* text_stream(const OutputOptions& output) {
   return is_standard_output(output.json) ? stderr : stdout;
 }
 
+/// Leaves it encoded, for the report.
+void write_picture(scene::Picture& picture, const fs::path& file, const OutputOptions& output) {
+  const bool wanted = !file.empty();
+  const bool as_it_is = wanted && scene::image_format(file) == scene::ImageFormat::kExr;
+  if (as_it_is) scene::write_image(file, picture);
+  if (output.encode_picture) output.encode_picture(picture);
+  if (wanted && !as_it_is) scene::write_image(file, picture);
+}
+
 /// A run on the host uses the workload up.
 Outcome run_watched(Workload& workload, const sim::Machine& machine, const RunOptions& options,
                     std::optional<TraceFile>& trace) {
@@ -139,6 +148,11 @@ Outcome run_watched(Workload& workload, const sim::Machine& machine, const RunOp
     bar.erase();
     print(text_stream(options.output), fmt::format("[{}] {}\n", thread_name(thread), line));
   };
+  if (const OutputOptions& output = options.output; output.frame_image) {
+    watchers.on_frame = [&output](std::uint32_t frame, scene::Picture picture) {
+      write_picture(picture, output.frame_image(frame), output);
+    };
+  }
   if (is_native(options)) {
     return run_on_host(std::move(workload), machine, options.simulation.jobs, watchers);
   }
@@ -170,15 +184,6 @@ std::string closing_line(const Record& record, const RunOptions& options) {
                      files.empty() ? "" : fmt::format(" Wrote {}", fmt::join(files, ", ")));
 }
 
-/// Leaves it encoded, for the report.
-void write_picture(scene::Picture& picture, const OutputOptions& output) {
-  const bool wanted = !output.image.empty();
-  const bool as_it_is = wanted && scene::image_format(output.image) == scene::ImageFormat::kExr;
-  if (as_it_is) scene::write_image(output.image, picture);
-  if (output.encode_picture) output.encode_picture(picture);
-  if (wanted && !as_it_is) scene::write_image(output.image, picture);
-}
-
 /// The summary comes first, so that a disk that has filled up meanwhile does not lose the run.
 void report(Workload& workload, Outcome& outcome, const RunOptions& options,
             const Stopwatch& stopwatch) {
@@ -190,7 +195,7 @@ void report(Workload& workload, Outcome& outcome, const RunOptions& options,
     print(text, materials_text(record, Style::of(text), output.verbose));
   }
   warn_of_broken_pixels(record);
-  write_picture(outcome.picture, output);
+  write_picture(outcome.picture, output.image, output);
   const Inspection inspection(options.inspect, workload, outcome);
   print(text, inspection.text(Style::of(text), output.verbose));
   if (options.inspect.advise) record.advice = advise(workload, record, options.simulation);

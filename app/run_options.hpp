@@ -36,6 +36,8 @@ struct MaterialNotes {
   bool is_linear = false;  ///< the picture is light, to be encoded as sRGB for a screen
 };
 
+struct Workload;
+
 /// What a command that makes its own program, such as `material render`, gives it and the record.
 struct GeneratedInputs {
   std::map<std::string, std::string> arrays;                ///< as --data would, by name
@@ -43,6 +45,7 @@ struct GeneratedInputs {
   std::vector<std::filesystem::path> files;                 ///< that these were made from
   std::vector<ProfilePart> parts;  ///< what is known of those that the code is marked with
   MaterialNotes materials;
+  std::function<void(Workload&)> finish;  ///< if there is one, the last step in preparing
 };
 
 struct WorkloadOptions {
@@ -81,6 +84,8 @@ struct OutputOptions {
   bool no_image = false;
   /// Prepares the picture for a screen. An EXR file holds it as the program left it.
   std::function<void(scene::Picture&)> encode_picture;
+  /// If there is one, names a file for each frame of a sequence but the last, which is `image`.
+  std::function<std::filesystem::path(std::uint32_t frame)> frame_image;
   std::filesystem::path json;
   std::filesystem::path memory_dump;
   std::filesystem::path memory_trace;

@@ -7,7 +7,6 @@
 #include "app/stopwatch.hpp"
 #include "app/terminal.hpp"
 #include "compiler/backend/textures/image.hpp"
-#include "compiler/toolchain/native.hpp"
 #include "sim/chip/simulation.hpp"
 
 namespace traxlab::app {
@@ -34,15 +33,8 @@ sim::LaunchResult launch_frames(sim::Simulation& simulation, const Workload& wor
     if (result.ending != sim::Ending::kFinished) return result;
   }
   launch.warm_up_cycles = options.warm_up_cycles;
-  launch.observe = watchers.observe;
+  watch_launch(launch, watchers);
   launch.observe.profile |= workload.materials.costs_first;
-  launch.debugger = watchers.debugger;
-  launch.on_dram_access = watchers.on_dram_access;
-  if (watchers.on_line) {
-    launch.on_line = [&](sim::ThreadId thread, sim::Cycle, std::string_view line) {
-      watchers.on_line(thread, line);
-    };
-  }
   return simulation.launch(workload.program, launch);
 }
 
@@ -64,16 +56,21 @@ RecordInputs with_options(RecordInputs inputs, const SimulationOptions& options)
 
 }  // namespace
 
-Outcome simulate(Workload& workload, const sim::Machine& machine, const SimulationOptions& options,
-                 const Watchers& watchers) {
-  const Stopwatch stopwatch;
-  fit_to_machine(workload, machine);
-  sim::Simulation simulation(machine, workload.image);
-  sim::LaunchResult result = launch_frames(simulation, workload, options, watchers);
+void watch_launch(sim::LaunchOptions& launch, const Watchers& watchers) {
+  launch.observe = watchers.observe;
+  launch.debugger = watchers.debugger;
+  launch.on_dram_access = watchers.on_dram_access;
+  if (watchers.on_line) {
+    launch.on_line = [&](sim::ThreadId thread, sim::Cycle, std::string_view line) {
+      watchers.on_line(thread, line);
+    };
+  }
+}
 
+Outcome outcome_of(const Workload& workload, const sim::Machine& machine,
+                   const SimulationOptions& options, sim::LaunchResult result, double seconds) {
   Outcome outcome;
   Record& record = outcome.record;
-  const double seconds = stopwatch.seconds();
   record.host = {.seconds = seconds,
                  .simulate_seconds = seconds,
                  .jobs = result.host_threads,
@@ -85,9 +82,38 @@ Outcome simulate(Workload& workload, const sim::Machine& machine, const Simulati
   record.area_mm2 = sim::area_mm2(machine);
   record.whole = span_of(machine, result.statistics);
   if (result.measured) record.measured = span_of(machine, *result.measured);
-  outcome.picture = scene::read_frame_buffer(workload.frame, simulation.memory());
   outcome.observations = std::move(result.observations);
   record_materials(workload, outcome.observations.profile, record);
+  return outcome;
+}
+
+Outcome outcome_of(const Workload& workload, const toolchain::NativeResult& result,
+                   double seconds) {
+  Outcome outcome;
+  Record& record = outcome.record;
+  record.host = {.seconds = seconds, .simulate_seconds = seconds, .jobs = result.threads};
+  record.native = true;
+  record.inputs = workload.inputs;
+  record.whole.statistics.counters = result.counters;
+  if (result.interrupted) record.ending = sim::Ending::kInterrupted;
+  if (const auto& fault = result.fault) {
+    print(stderr, fault->report);
+    record.ending = sim::Ending::kFault;
+    record.fault = {
+        .cause = fault->cause, .thread = {0, fault->thread}, .backtrace = fault->backtrace};
+  }
+  return outcome;
+}
+
+Outcome simulate(Workload& workload, const sim::Machine& machine, const SimulationOptions& options,
+                 const Watchers& watchers) {
+  const Stopwatch stopwatch;
+  fit_to_machine(workload, machine);
+  if (workload.launcher) return workload.launcher->simulate(workload, machine, options, watchers);
+  sim::Simulation simulation(machine, workload.image);
+  sim::LaunchResult result = launch_frames(simulation, workload, options, watchers);
+  Outcome outcome = outcome_of(workload, machine, options, std::move(result), stopwatch.seconds());
+  outcome.picture = scene::read_frame_buffer(workload.frame, simulation.memory());
   return outcome;
 }
 
@@ -103,23 +129,10 @@ Outcome run_on_host(Workload workload, const sim::Machine& machine, unsigned job
       watchers.on_line({0, thread}, line);
     };
   }
+  if (workload.launcher) return workload.launcher->run_on_host(workload, options, watchers);
   const toolchain::NativeResult result =
       toolchain::run_native(workload.compiled.executable, workload.image, options);
-
-  Outcome outcome;
-  Record& record = outcome.record;
-  const double seconds = stopwatch.seconds();
-  record.host = {.seconds = seconds, .simulate_seconds = seconds, .jobs = result.threads};
-  record.native = true;
-  record.inputs = workload.inputs;
-  record.whole.statistics.counters = result.counters;
-  if (result.interrupted) record.ending = sim::Ending::kInterrupted;
-  if (const auto& fault = result.fault) {
-    print(stderr, fault->report);
-    record.ending = sim::Ending::kFault;
-    record.fault = {
-        .cause = fault->cause, .thread = {0, fault->thread}, .backtrace = fault->backtrace};
-  }
+  Outcome outcome = outcome_of(workload, result, stopwatch.seconds());
   outcome.picture = scene::read_frame_buffer(workload.frame, workload.image.words);
   return outcome;
 }

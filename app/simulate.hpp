@@ -6,6 +6,7 @@
 
 #include "app/record.hpp"
 #include "app/workload.hpp"
+#include "compiler/toolchain/native.hpp"
 
 namespace traxlab::app {
 
@@ -19,13 +20,39 @@ struct Watchers {
   std::function<void(const sim::DramAccess&)> on_dram_access = {};
   sim::ObserveOptions observe = {};
   sim::Debugger* debugger = nullptr;
+  /// Each frame of a sequence but the last.
+  std::function<void(std::uint32_t frame, scene::Picture)> on_frame = {};
 };
 
 struct Outcome {
   Record record;  ///< its `host.seconds` is only the simulation's
   scene::Picture picture;
   sim::Observations observations;
+  /// Of a run with passes: what its profile's parts cost, and a small picture for each of
+  /// `record.passes`. Each is empty unless it was observed.
+  std::vector<ProfilePart> parts;
+  std::vector<scene::Picture> pass_pictures;
 };
+
+/// Takes the place of the single launch, in `simulate` and `run_on_host`.
+class Launcher {
+ public:
+  virtual ~Launcher() = default;
+
+  /// The workload has been fitted to the machine.
+  virtual Outcome simulate(const Workload& workload, const sim::Machine& machine,
+                           const SimulationOptions& options, const Watchers& watchers) = 0;
+  virtual Outcome run_on_host(const Workload& workload, const toolchain::NativeOptions& options,
+                              const Watchers& watchers) = 0;
+};
+
+/// For a Launcher: what `watchers` ask of a launch, but for its progress.
+void watch_launch(sim::LaunchOptions& launch, const Watchers& watchers);
+
+/// For a Launcher: all of an outcome but its pictures.
+Outcome outcome_of(const Workload& workload, const sim::Machine& machine,
+                   const SimulationOptions& options, sim::LaunchResult result, double seconds);
+Outcome outcome_of(const Workload& workload, const toolchain::NativeResult& result, double seconds);
 
 /// A fault or a limit ends up in the record. The workload can then run on another machine.
 Outcome simulate(Workload& workload, const sim::Machine& machine, const SimulationOptions& options,

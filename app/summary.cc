@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/advice/bottleneck.hpp"
+#include "app/render/pass_tables.hpp"
 #include "app/text_table.hpp"
 #include "compiler/toolchain/compile.hpp"
 #include "sim/config/machine_key.hpp"
@@ -85,9 +86,10 @@ class Tables {
     TextTable table("lrllrllr");
     table.add({"Cycles", with_commas(stats_.cycles), "", "Time", with_prefix(rates_.seconds, "s"),
                "", "Area", fmt::format("{:.2f} mm2", record_.area_mm2.total())});
-    table.add({"Instructions", with_commas(stats_.thread_cycles[Activity::kIssued]), "", "Frames/s",
-               record_.partial() ? "-" : with_prefix(sim::ratio(1, frame_seconds)), "", "Energy",
-               with_prefix(joules, "J")});
+    table.add(
+        {"Instructions", with_commas(stats_.thread_cycles[Activity::kIssued]), "", "Frames/s",
+         record_.partial() ? "-" : with_prefix(sim::ratio(record_.frame_count(), frame_seconds)),
+         "", "Energy", with_prefix(joules, "J")});
     const auto& rays = rates_.rays;
     table.add({"Issue rate", percent(rates_.issue_rate), "", rays ? "Rays/s" : "",
                rays ? with_prefix(rays->per_second) : "", "", "Power", power(joules)});
@@ -322,7 +324,7 @@ std::string summary(const Record& record, const Style& style, bool verbose) {
   for (const TextTable& table : tables) {
     if (!table.empty()) text += "\n" + table.text(style);
   }
-  return text;
+  return text + pass_tables(record, style, verbose);
 }
 
 std::string ending_message(const Record& record) {

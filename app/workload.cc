@@ -72,13 +72,6 @@ std::string hash_of(const std::vector<Item>& items) {
   return content_hash({reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item)});
 }
 
-/// Named from the first one's folder, so that a record is the same wherever its inputs lie.
-std::string name_among(const fs::path& file, const fs::path& first) {
-  const fs::path start = fs::weakly_canonical(fs::absolute(first));
-  return fs::weakly_canonical(fs::absolute(file))
-      .lexically_relative(fs::is_directory(start) ? start : start.parent_path());
-}
-
 std::map<std::string, std::string> input_hashes(const WorkloadOptions& options,
                                                 const std::optional<scene::Scene>& scene,
                                                 const Workload& workload) {
@@ -192,6 +185,12 @@ void warn_if_scene_is_wanted(const toolchain::CompiledProgram& compiled) {
 
 }  // namespace
 
+std::string name_among(const fs::path& file, const fs::path& first) {
+  const fs::path start = fs::weakly_canonical(fs::absolute(first));
+  return fs::weakly_canonical(fs::absolute(file))
+      .lexically_relative(fs::is_directory(start) ? start : start.parent_path());
+}
+
 ProgramSource find_program(const ProgramOptions& options) {
   if (options.names.empty()) {
     throw InputError(
@@ -304,6 +303,7 @@ Workload prepare_workload(const WorkloadOptions& options, const std::optional<sc
   if (options.generated) {
     add_generated_inputs(options, workload.inputs);
     workload.materials = options.generated->materials;
+    if (options.generated->finish) options.generated->finish(workload);
   }
   return workload;
 }

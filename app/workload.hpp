@@ -39,9 +39,14 @@ std::optional<scene::Scene> load_scene(const WorkloadOptions& options);
 std::vector<std::filesystem::path> input_files(const WorkloadOptions& options,
                                                const std::optional<scene::Scene>& scene);
 
+/// For the record: a file's name from the first one's folder, the same wherever the inputs lie.
+std::string name_among(const std::filesystem::path& file, const std::filesystem::path& first);
+
 /// Global memory at launch, less the program's own inputs unless `layout` appends them.
 isa::MemoryImage lay_out_memory(const WorkloadOptions& options,
                                 const std::optional<scene::Scene>& scene);
+
+class Launcher;
 
 struct Workload {
   toolchain::CompiledProgram compiled;
@@ -53,6 +58,8 @@ struct Workload {
   RecordInputs inputs;
   std::vector<ProfilePart> parts;  ///< as in GeneratedInputs
   MaterialNotes materials;
+  /// Usually null, and the program is launched once.
+  std::shared_ptr<Launcher> launcher;
 };
 
 /// Workloads that differ only in -D, --param or the picture's size can share one `scene`.

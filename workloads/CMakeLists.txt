@@ -1,3 +1,4 @@
+add_subdirectory(frame)
 add_subdirectory(scene)
 add_subdirectory(baking)
 add_subdirectory(shading)

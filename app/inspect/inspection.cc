@@ -94,6 +94,7 @@ Inspection::Inspection(const InspectOptions& options, const Workload& workload,
   }
   profile_ = attribute_to_source(outcome.observations.profile, outcome.record.whole.statistics,
                                  workload.program, workload.compiled);
+  if (!outcome.parts.empty()) profile_->parts = outcome.parts;
   if (!profile_->parts.empty()) profile_->parts = charge_parts(workload.parts, profile_->parts);
   layers_ = attribute_to_layers(outcome.observations.profile, workload.materials.labels,
                                 workload.compiled.executable);
@@ -137,7 +138,8 @@ void Inspection::write_files(const Record& record) const {
     write(options_.callgrind, [&] { return callgrind_text(profile, waits()); });
     write(options_.folded, [&] { return folded_stacks(profile, waits()); });
     write(options_.report, [&] {
-      return report_page({record, outcome_.picture, observations, profile, waits(), pipeline_});
+      return report_page({record, outcome_.picture, observations, profile, waits(), pipeline_,
+                          outcome_.pass_pictures});
     });
   }
   write(options_.perfetto, [&] { return perfetto_trace(pipeline_, observations.timeline); });

@@ -21,6 +21,7 @@ constexpr std::size_t kMaxShownCells = 1 << 17;
 /// A cell is 16 bits: its activity, and above that its instruction.
 constexpr unsigned kCellActivityBits = 3;
 constexpr std::size_t kMaxPipelineInstructions = 4096;
+constexpr std::size_t kMaxShownLaunches = 2000;
 
 Json timeline_data(const sim::Timeline& timeline) {
   Json samples = Json::array();
@@ -62,6 +63,15 @@ Json pipeline_data(const Pipeline& pipeline) {
           {"cells", base64(bytes)}};
 }
 
+Json thumbnails(std::span<const scene::Picture> pictures) {
+  Json list = Json::array();
+  for (const scene::Picture& picture : pictures) {
+    list.push_back(
+        picture.rgb.empty() ? "" : base64(scene::encode_image(picture, scene::ImageFormat::kPng)));
+  }
+  return list;
+}
+
 Json limits_data(const Record& record) {
   Json limits = Json::array();
   for (const Limit& limit : find_limits(record.machine, record.reported().statistics)) {
@@ -80,6 +90,9 @@ std::string report_page(const ReportParts& parts) {
   if (record.materials.size() > kMaxShownMaterials) record.materials.resize(kMaxShownMaterials);
   if (record.profile && record.profile->layers.size() > kMaxShownLayers)
     record.profile->layers.resize(kMaxShownLayers);
+  for (FrameRecord& frame : record.frames) {
+    if (record.frames.size() * record.passes.size() > kMaxShownLaunches) frame.passes.clear();
+  }
   const Json data = {
       {"title", run_title(record)},
       {"ending", record.partial() ? ending_message(record) : ""},
@@ -87,6 +100,7 @@ std::string report_page(const ReportParts& parts) {
       {"limits", limits_data(record)},
       {"record", record_to_json(record)},
       {"picture", picture_data(parts.picture, parts.observations.work_item_cycles)},
+      {"pass_pictures", thumbnails(parts.pass_pictures)},
       {"timeline", timeline_data(parts.observations.timeline)},
       {"profile", profile_data(parts.profile)},
       {"waited_for", parts.waits == WaitsGoTo::kAwaited},
@@ -94,7 +108,7 @@ std::string report_page(const ReportParts& parts) {
   return make_page(run_title(record), data,
                    {"app/report/report.css", "app/report/views.js", "app/report/pictures.js",
                     "app/report/profile.js", "app/report/pipeline.js", "app/report/materials.js",
-                    "app/report/graph.js", "app/report/report.js"});
+                    "app/report/graph.js", "app/report/passes.js", "app/report/report.js"});
 }
 
 }  // namespace traxlab::app

@@ -1,6 +1,7 @@
 // The page that --report writes. This gathers its data, and report.js draws it.
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "app/profile/source_profile.hpp"
@@ -17,6 +18,7 @@ struct ReportParts {
   const SourceProfile& profile;
   WaitsGoTo waits;
   const Pipeline& pipeline;
+  std::span<const scene::Picture> pass_pictures = {};
 };
 
 /// Each part has a budget, so the page stays under 5 MB however large the picture or the program.

@@ -1,6 +1,7 @@
 // The report of one run, section by section.
 /* global page, views, pictureCards, profileSections, pipelineSection, materialSection */
 /* global graphSection */
+/* global passesSection */
 'use strict';
 
 (() => {
@@ -240,7 +241,8 @@
   }
 
   page.show('report', data.title, '', [
-    overview(), record.advice && advice(), record.materials && materialSection(record), issue(),
+    overview(), record.frames && passesSection(record, data.pass_pictures),
+    record.advice && advice(), record.materials && materialSection(record), issue(),
     graphSection(data.profile.parts, data.profile.thread_cycles),
     ...profileSections(data.profile, data.waited_for),
     data.pipeline && pipelineSection(data.pipeline), memory(), cost(), details()

@@ -80,6 +80,8 @@ struct CodeOptions {
   /// Carries the state's screen-space derivatives through to texture look-ups.
   bool derivatives = false;
   Runtime runtime = Runtime::kBuiltIn;
+  /// The renderer defines frame_runtime.mdl's functions, whichever runtime it has for resources.
+  bool in_frame = false;
   /// A constant table of more words than this goes to the read-only segment.
   std::uint32_t max_inline_words = 256;
   /// C++ only: the renderer holds that segment, as a shader's always does, and the state's

@@ -86,11 +86,14 @@ void append_body(mdl::Embedded& source, const Yaml& code,
   source.places.push_back(locations.back());
 }
 
-/// ::math hides the library's nodes, and what the graph imports hides both.
+/// ::math and the helpers of frames hide the library's nodes, and what the graph imports hides
+/// both.
 std::vector<mdl::ModulePtr> visible_modules(const Document& document, mdl::Loader& loader) {
   std::vector<mdl::ModulePtr> modules = document.library.modules();
   const auto first_own = std::ranges::find(modules, false, &ir::Module::in_library);
-  modules.insert(first_own, loader.load_module("::math"));
+  modules.insert(first_own,
+                 {loader.load_module("::traxlab::lighting"),
+                  loader.load_module("::traxlab::pixels"), loader.load_module("::math")});
   return modules;
 }
 

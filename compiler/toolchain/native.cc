@@ -83,7 +83,7 @@ std::string summary_of(const std::string& report) {
 
 class Run {
  public:
-  Run(const fs::path& executable, const SharedMemory& memory, const NativeOptions& options);
+  Run(const fs::path& executable, const NativeMemory& memory, const NativeOptions& options);
 
   /// Returns when the workers have all ended, or must be ended.
   NativeResult watch();
@@ -98,7 +98,7 @@ class Run {
   };
 
   native::SharedState& state() const { return *state_.as<native::SharedState>(); }
-  void start_worker(unsigned thread, const SharedMemory& memory);
+  void start_worker(unsigned thread, const NativeMemory& memory);
   void serve_workers(NativeResult& result);
   bool pass_on_text(Worker& worker);
   void reap(Worker& worker, NativeResult& result);
@@ -112,7 +112,7 @@ class Run {
   std::list<Worker> running_;
 };
 
-Run::Run(const fs::path& executable, const SharedMemory& memory, const NativeOptions& options)
+Run::Run(const fs::path& executable, const NativeMemory& memory, const NativeOptions& options)
     : executable_(executable), options_(options) {
   initialize(
       state(),
@@ -122,7 +122,7 @@ Run::Run(const fs::path& executable, const SharedMemory& memory, const NativeOpt
   for (unsigned thread = 0; thread < state().thread_count; ++thread) start_worker(thread, memory);
 }
 
-void Run::start_worker(unsigned thread, const SharedMemory& memory) {
+void Run::start_worker(unsigned thread, const NativeMemory& memory) {
   auto [reading, writing] = FileDescriptor::pipe();
   FileDescriptor report = FileDescriptor::memory_file();
   const FileDescriptor no_input = FileDescriptor::memory_file();
@@ -240,16 +240,40 @@ NativeFault Run::fault_of(unsigned thread, std::string cause) const {
 
 }  // namespace
 
-NativeResult run_native(const fs::path& executable, isa::MemoryImage& image,
+struct NativeMemory::Shared {
+  explicit Shared(std::size_t count) : memory(4 * count), word_count(count) {}
+
+  SharedMemory memory;
+  std::size_t word_count;
+};
+
+NativeMemory::NativeMemory(const isa::MemoryImage& image)
+    : shared_(std::make_unique<Shared>(image.words.size() + image.free_words)) {
+  std::ranges::copy(image.words, words().begin());
+}
+
+NativeMemory::~NativeMemory() = default;
+
+std::span<std::uint32_t> NativeMemory::words() const {
+  return {shared_->memory.as<std::uint32_t>(), shared_->word_count};
+}
+
+int NativeMemory::descriptor() const { return shared_->memory.descriptor(); }
+
+NativeResult run_native(const fs::path& executable, NativeMemory& memory,
                         const NativeOptions& options) {
   if (options.jobs > native::kMaxThreads || options.global_registers > native::kMaxRegisters) {
     throw InputError(fmt::format("--native takes at most {} jobs and {} global registers",
                                  native::kMaxThreads, native::kMaxRegisters));
   }
-  const SharedMemory memory(4 * (image.words.size() + image.free_words));
-  std::ranges::copy(image.words, memory.as<std::uint32_t>());
-  NativeResult result = Run(executable, memory, options).watch();
-  std::copy_n(memory.as<std::uint32_t>(), image.words.size(), image.words.begin());
+  return Run(executable, memory, options).watch();
+}
+
+NativeResult run_native(const fs::path& executable, isa::MemoryImage& image,
+                        const NativeOptions& options) {
+  NativeMemory memory(image);
+  NativeResult result = run_native(executable, memory, options);
+  std::copy_n(memory.words().begin(), image.words.size(), image.words.begin());
   return result;
 }
 

@@ -6,7 +6,9 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,9 +46,27 @@ struct NativeResult {
   std::map<std::string, std::uint64_t> counters;  ///< from `trax_count`
 };
 
+/// Global memory that stays from one run to the next, so that none has to copy it.
+class NativeMemory {
+ public:
+  explicit NativeMemory(const isa::MemoryImage& image);
+  ~NativeMemory();
+
+  /// The free words too.
+  std::span<std::uint32_t> words() const;
+  /// Of the file that workers map.
+  int descriptor() const;
+
+ private:
+  struct Shared;
+  std::unique_ptr<Shared> shared_;
+};
+
 /// Runs an executable of Target::kNative. However it ends, `image.words` then holds what the
 /// program left there, and no worker is left running.
 NativeResult run_native(const std::filesystem::path& executable, isa::MemoryImage& image,
+                        const NativeOptions& options = {});
+NativeResult run_native(const std::filesystem::path& executable, NativeMemory& memory,
                         const NativeOptions& options = {});
 
 }  // namespace traxlab::toolchain

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::string_view kPrimitivesModule = "::traxlab::primitives";
 constexpr std::string_view kRuntimeModule = "::traxlab::runtime";
+constexpr std::string_view kFrameRuntimeModule = "::traxlab::frame_runtime";
 
 /// The export of that name whose parameters are `function`'s, or null. Types are compared by name,
 /// since they may come from different loaders.
@@ -59,7 +60,9 @@ Flat Program::call_external(Builder& builder, const ir::Function& function,
                             const std::vector<Flat>& arguments) {
   const std::string& module = function.module->name;
   if (module == kPrimitivesModule) return call_primitive(builder, function, arguments);
-  if (module == kRuntimeModule) return call_runtime(builder, function, arguments);
+  if (module == kRuntimeModule || module == kFrameRuntimeModule) {
+    return call_runtime(builder, function, arguments);
+  }
   if (module == "::debug") return {Operand::of_bool(true)};
   const ir::Function* const body = find_stand_in(
       module == "::state" ? "state_functions" : "resource_functions", function.name, function);
@@ -79,8 +82,10 @@ Flat Program::call_runtime(Builder& builder, const ir::Function& function,
     operands += values;
     arguments[i] = layout_.with_tangents(values, type);
   }
-  if (options_.runtime == Runtime::kBuiltIn) {
-    if (const ir::Function* body = find_stand_in("built_in_runtime", function.name, function)) {
+  const bool is_frames = function.module->name == kFrameRuntimeModule;
+  if (is_frames ? !options_.in_frame : options_.runtime == Runtime::kBuiltIn) {
+    const char* const stand_ins = is_frames ? "no_frame" : "built_in_runtime";
+    if (const ir::Function* body = find_stand_in(stand_ins, function.name, function)) {
       return call(builder, *body, arguments);
     }
   }

@@ -1,0 +1,148 @@
+#include "workloads/frame/geometry.hpp"
+
+#include <fmt/core.h>
+
+#include <cassert>
+#include <cstring>
+
+#include "compiler/graph/graph.hpp"
+#include "workloads/programs/material/table_format.hpp"
+#include "workloads/scene/scene.hpp"
+#include "workloads/tracer/scene_tables.hpp"
+
+namespace traxlab::frame {
+namespace {
+
+using scene::Attribute;
+using scene::Corners;
+using scene::Mesh;
+
+constexpr std::uint32_t kVertexWords = sizeof(pass_format::Vertex) / sizeof(std::uint32_t);
+
+/// A mirrored triangle keeps its front by having its corners reversed.
+Corners moved(Corners corners, std::size_t first, bool mirrors) {
+  for (std::uint32_t& index : corners) index += index == Attribute::kAbsent ? 0 : first;
+  if (mirrors) std::swap(corners[0], corners[2]);
+  return corners;
+}
+
+void append_placed(Mesh& all, const Placement& placement) {
+  const Mesh& mesh = *placement.mesh;
+  const Transform& to_world = placement.to_world;
+  const bool mirrors = to_world.mirrors();
+  const auto append = [&](Attribute Mesh::*member, const auto& change) {
+    Attribute& to = all.*member;
+    for (std::size_t i = all.triangles.size(); const Corners& corners : (mesh.*member).corners) {
+      to.set(i++, moved(corners, to.values.size(), mirrors));
+    }
+    std::ranges::transform((mesh.*member).values, std::back_inserter(to.values), change);
+  };
+  append(&Mesh::normals, [&](Vec3 normal) { return to_world.normal(normal); });
+  for (const auto member : {&Mesh::tangents, &Mesh::bitangents}) {
+    append(member, [&](Vec3 tangent) { return unit(to_world.vector(tangent)); });
+  }
+  for (const auto member : {&Mesh::texture_coordinates, &Mesh::second_texture_coordinates,
+                            &Mesh::colors, &Mesh::opacities}) {
+    append(member, std::identity());
+  }
+  for (const scene::Triangle& triangle : mesh.triangles) {
+    all.triangles.push_back({moved(triangle.positions, all.positions.size(), mirrors),
+                             static_cast<std::uint32_t>(triangle.material + all.materials.size())});
+  }
+  for (const Vec3 position : mesh.positions) all.positions.push_back(to_world.point(position));
+  all.materials.insert(all.materials.end(), mesh.materials.begin(), mesh.materials.end());
+}
+
+/// With a leaf for every triangle, and every array that any layout has.
+std::uint64_t most_map_words(std::uint64_t triangles, const std::vector<Placement>& placements) {
+  std::uint64_t words = 128 + 80 * triangles;
+  for (const Placement& each : placements) words += 32 * each.mesh->materials.size();
+  return words;
+}
+
+}  // namespace
+
+Geometry::Geometry(std::vector<Placement> placements) : placements_(std::move(placements)) {
+  for (const Placement& placement : placements_) {
+    const std::size_t count = placement.mesh->triangles.size();
+    if (placement.transfer_rays > 0) most_vertices_ += 3 * count;
+    if ((triangles_ += count) > Mesh::kMaxTriangles) {
+      graph::refuse(placement.node->place, fmt::format("with '{}', a layer has over {} triangles",
+                                                       placement.node->name, Mesh::kMaxTriangles));
+    }
+  }
+}
+
+void Geometry::place(scene::AddressCounter& addresses, const scene::LayoutOptions& layout,
+                     int texture_spaces) {
+  const auto take = [&](std::uint64_t words) {
+    return static_cast<int>(take_aligned(addresses, words));
+  };
+  layout_ = layout;
+  texture_spaces_ = texture_spaces;
+  address_ = take(most_map_words(triangles_, placements_));
+  record_.corners = take(3 * triangles_ * corner_format::words(texture_spaces));
+  record_.corner_vertices = take(most_vertices_ == 0 ? 0 : 3 * triangles_);
+  record_.vertices = take(most_vertices_ * kVertexWords);
+  record_.transfer = take(most_vertices_ * pass_format::kHarmonics);
+}
+
+pass_format::Layer Geometry::use(const std::vector<Placement>& placements, Memory memory) {
+  if (!is_written_ || placements != placements_) {
+    placements_ = placements;
+    write(memory);
+    is_written_ = true;
+  }
+  std::ranges::copy(header_, memory.begin());
+  return record_;
+}
+
+void Geometry::write(Memory memory) {
+  scene::Scene scene;
+  for (const Placement& placement : placements_) append_placed(scene.mesh, placement);
+  scene.bvh = scene::build_bvh(scene.mesh);
+  // Boxes are padded for rays that start as far away as the eye.
+  const scene::Box bounds = scene.bvh.nodes.front().box;
+  scene.view.eye = bounds.high + Vec3{8, 8, 8} * largest(bounds.size());
+
+  scene::AddressCounter addresses;
+  addresses.take(address_);
+  std::copy_n(memory.begin(), header_.size(), header_.begin());
+  const scene::SceneLayout layout(scene, layout_, addresses, header_);
+  assert(addresses.next() - address_ <= most_map_words(triangles_, placements_));
+  std::fill(&memory[address_], &memory[addresses.next()], 0);
+  layout.write(memory);
+  std::ranges::copy(tracer::pack_corners(scene.mesh, scene.bvh, texture_spaces_),
+                    &memory[record_.corners]);
+  areas_ = tracer::material_areas(scene.mesh);
+  if (most_vertices_ != 0) write_vertices(scene, memory);
+}
+
+/// Corners of one position and normal are one vertex, whether or not the model says so.
+void Geometry::write_vertices(const scene::Scene& scene, Memory memory) {
+  const Mesh& mesh = scene.mesh;
+  std::vector<int> rays;  // by material
+  for (const Placement& each : placements_) {
+    rays.insert(rays.end(), each.mesh->materials.size(), each.transfer_rays);
+  }
+  std::map<std::array<std::uint32_t, kVertexWords>, std::uint32_t> numbers;
+  for (std::size_t place = 0; place < scene.bvh.order.size(); ++place) {
+    const std::uint32_t triangle = scene.bvh.order[place];
+    const int count = rays[mesh.triangles[triangle].material];
+    const auto points = mesh.points(triangle);
+    const Vec3 flat =
+        unit(cross(unit(points[1] - points[0]), unit(points[2] - points[0])), {0, 0, 1});
+    for (int corner = 0; corner < 3 && count > 0; ++corner) {
+      std::array<std::uint32_t, kVertexWords> words{};
+      scene::WordWriter(words, 0).put(points[corner],
+                                      unit(mesh.normals.at(triangle, corner, {}), flat),
+                                      static_cast<std::uint32_t>(count));
+      const std::uint32_t number = numbers.emplace(words, numbers.size()).first->second;
+      std::ranges::copy(words, &memory[record_.vertices + number * kVertexWords]);
+      memory[record_.corner_vertices + 3 * place + corner] = number;
+    }
+  }
+  record_.vertex_count = static_cast<int>(numbers.size());
+}
+
+}  // namespace traxlab::frame

@@ -1,0 +1,38 @@
+// Every kernel of a sequence in one link unit, so that clang runs once for all of them.
+#pragma once
+
+#include <map>
+
+#include "workloads/frame/plan.hpp"
+#include "workloads/tracer/material_table.hpp"
+
+namespace traxlab::frame {
+
+class Linker {
+ public:
+  /// For every call of every frame. Its kernel must outlive this.
+  void expect(const KernelCall& call);
+  /// Then, once. Throws InputError for a texture that is missing.
+  void link(int texture_spaces);
+
+  /// Its `code` is that of all the kernels.
+  const tracer::LinkedMaterials& linked() const { return linked_; }
+  /// In frame_functions; or, of a material, in the table of materials.
+  int index_of(const Kernel& kernel) const { return indices_.at(&kernel); }
+  /// The one whose code it shares, which may be itself.
+  const Kernel& original_of(const Kernel& kernel) const { return *originals_.at(kernel.hash); }
+  /// With its host words still zero.
+  std::vector<std::uint32_t> argument_words(const KernelCall& call);
+
+ private:
+  std::vector<const Kernel*> kernels_;
+  std::map<const Kernel*, int> indices_;
+  std::map<std::string, const Kernel*> originals_;
+  material::ResourceTable named_;  // by arguments
+  std::optional<backend::LinkUnit> unit_;
+  tracer::LinkedMaterials linked_;
+};
+
+inline bool is_material(const Kernel& kernel) { return kernel.code.root()->type->is_material(); }
+
+}  // namespace traxlab::frame

@@ -1,0 +1,152 @@
+// The planner's passes that trace rays.
+#include <bit>
+#include <numbers>
+
+#include "workloads/frame/planner.hpp"
+
+namespace traxlab::frame {
+namespace {
+
+using pass_format::Lens;
+
+constexpr int kLargestMap = 16'384;
+
+pass_format::Triple as_triple(Vec3 a) { return {a.x, a.y, a.z}; }
+
+struct Projection {
+  Lens lens;
+  Transform axes;
+  float extent = 1;  ///< half the height: at distance 1, unless it is orthographic
+
+  explicit Projection(const Attributes& pass)
+      : lens(static_cast<Lens>(pass.whole("lens"))),
+        axes(Transform::aimed(pass.vector("position"), pass.vector("target"), pass.vector("up"))) {
+    if (lens == Lens::kPerspective) {
+      extent = static_cast<float>(std::tan(pass.number("angle") * std::numbers::pi / 360));
+    } else if (lens == Lens::kOrthographic) {
+      extent = pass.number("height") / 2;
+      if (extent <= 0) pass.refuse("height", "must be above 0");
+    }
+  }
+
+  pass_format::View view(const Target& target) const {
+    const float shape = static_cast<float>(target.width) / static_cast<float>(target.height);
+    return {lens,
+            as_triple(axes.origin),
+            as_triple(axes.x * (lens == Lens::kAllAround ? 1 : extent * shape)),
+            as_triple(axes.y * extent),
+            as_triple(axes.z),
+            0};
+  }
+};
+
+/// A pass with a square target, whose side is the attribute `size`.
+Pass square_pass(const Attributes& attributes) {
+  const graph::Node& node = attributes.node();
+  const int size = attributes.whole("size");
+  if (size < 1 || size > kLargestMap) {
+    attributes.refuse("size", "must be from 1 to " + std::to_string(kLargestMap));
+  }
+  const auto side = static_cast<std::uint32_t>(size);
+  return {
+      .name = node.name, .type = node.type_name, .node = &node, .target = {node.name, side, side}};
+}
+
+}  // namespace
+
+void Planner::add_camera(const Attributes& camera) {
+  const graph::Node& node = camera.node();
+  Pass pass = {
+      .name = node.name, .type = node.type_name, .node = &node, .target = sized_target(camera)};
+  pass.record.view = Projection(camera).view(pass.target);
+  add_lit(std::move(pass), camera);
+}
+
+void Planner::add_cube_map(const Attributes& cube) {
+  Pass pass = square_pass(cube);
+  pass.target.faces = 6;
+  pass.target.format = static_cast<pass_format::Format>(cube.whole("format"));
+  pass.record.view.lens = Lens::kCube;
+  pass.record.view.position = as_triple(cube.vector("position"));
+  add_lit(std::move(pass), cube);
+}
+
+void Planner::add_lit(Pass pass, const Attributes& attributes) {
+  using Role = KernelMaker::Role;
+  pass_format::Pass& record = pass.record;
+  record.kind = pass_format::Kind::kCamera;
+  record.view.near = attributes.number("near");
+  record.samples =
+      options_.samples != 0 ? static_cast<int>(options_.samples) : attributes.whole("samples");
+  record.bounces = static_cast<int>(options_.bounces.value_or(attributes.whole("bounces")));
+  record.follows_diffuse = attributes.whole("renderer");
+  pass.kernel = close(kernels_.of_port(pass.node->port("background"), Role::kShader, time_));
+
+  for (const Objects::Member& member : objects_.drawn_by(attributes, time_)) {
+    const Placement& placement =
+        pass.drawing.placements.emplace_back(objects_.place(*member.node, time_));
+    std::vector<KernelCall>& looks = pass.drawing.looks;
+    if (member.look) {
+      const Role role = member.look->type()->is_material() ? Role::kUnchanged : Role::kShader;
+      looks.insert(looks.end(), placement.mesh->materials.size(),
+                   close(kernels_.of_port(*member.look, role, time_)));
+    } else {
+      std::ranges::copy(objects_.own_looks(placement), std::back_inserter(looks));
+    }
+  }
+  if (!pass.drawing.placements.empty()) {
+    for (const graph::Port& light :
+         attributes.is_given("lights") ? attributes.links("lights") : all_lights_) {
+      if (light.node->state_at(time_) == graph::State::kBlocking) continue;
+      pass.lights.push_back(close(kernels_.of_port(light, Role::kUnchanged, time_)));
+    }
+  }
+  add_transfer(pass);
+  add(std::move(pass));
+}
+
+/// The coefficients stay until something in their layer moves.
+void Planner::add_transfer(const Pass& drawing_pass) {
+  const std::vector<Placement>& placements = drawing_pass.drawing.placements;
+  if (std::ranges::none_of(placements, &Placement::transfer_rays)) return;
+  const auto known = std::ranges::find_if(
+      transferred_, [&](const auto& earlier) { return have_same_meshes(earlier, placements); });
+  if (known == transferred_.end()) {
+    transferred_.push_back(placements);
+  } else if (std::exchange(*known, placements) == placements) {
+    return;
+  }
+  Pass pass = {.name = drawing_pass.name + ".transfer", .type = "transfer"};
+  pass.record.kind = pass_format::Kind::kTransfer;
+  pass.drawing.placements = placements;
+  add(std::move(pass));
+}
+
+void Planner::add_shadow_map(const Attributes& map) {
+  Pass pass = square_pass(map);
+  pass.record.kind = pass_format::Kind::kShadowMap;
+  pass.record.view = Projection(map).view(pass.target);
+  for (const Objects::Member& member : objects_.drawn_by(map, time_)) {
+    pass.drawing.placements.push_back(objects_.place(*member.node, time_));
+  }
+  add(std::move(pass));
+}
+
+/// As lighting.mdl's Shadow.
+std::vector<HostWord> Planner::shadow_words(const graph::Node& map,
+                                            const std::string& target) const {
+  constexpr std::uint32_t kMapped = 2;
+  const Attributes attributes(graph_, map, time_);
+  const Projection projection(attributes);
+  std::vector<HostWord> words = {{kMapped}, {.target = target}};
+  const auto put = [&](auto... values) {
+    (words.push_back({std::bit_cast<std::uint32_t>(values)}), ...);
+  };
+  const Transform& axes = projection.axes;
+  for (const Vec3& vector : {axes.origin, axes.x, axes.y, axes.z})
+    put(vector.x, vector.y, vector.z);
+  put(projection.lens, projection.extent, attributes.whole("softness"), attributes.number("bias"));
+  return words;
+}
+
+}  // namespace traxlab::frame

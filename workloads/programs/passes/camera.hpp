@@ -1,0 +1,146 @@
+// Cameras and cube maps. A shader gives its own colour; a material is lit here, and its ray goes on
+// in the direction that its BSDF draws.
+#pragma once
+
+#include "../material/path.hpp"
+#include "lens.hpp"
+#include "lights.hpp"
+
+/// Whether any object has a material. The linker sees it, and drops their code if none has.
+extern "C" const bool frame_has_materials;
+
+/// One sample of one pixel.
+class CameraRay {
+ public:
+  CameraRay(const Ray& ray, const Spread& spread, const Sampler& sampler, ScreenState& screen)
+      : path_{ray, spread, {}, sampler, rays_traced}, screen_(screen) {}
+
+  /// Premultiplied. `depth` is lowered to that of the first surface.
+  Rgba trace(float& depth) {
+    constexpr int kMostSurfaces = 1024;
+    for (int i = 0; i < kMostSurfaces; ++i) {
+      const Hit hit = layer.nearest_hit(path_.ray);
+      if (i == 0) depth = min(depth, hit.t + pass.view.near);
+      if (!hit) return with_background();
+      if (!shade(hit)) break;
+    }
+    return {path_.light, 1};
+  }
+
+ private:
+  Rgba with_background() const {
+    shading.leave_surfaces(-path_.ray.direction);
+    const Rgba behind = call<Rgba>(pass.kernel, screen_.looking(path_.ray.direction));
+    return {path_.light + path_.filter * behind.rgb, 1 - uncovered_ * (1 - behind.alpha)};
+  }
+
+  // Each of these returns whether the ray goes on.
+
+  bool shade(const Hit& hit) {
+    SurfacePoint point;
+    const pass_format::Surface& surface = layer.describe(hit, path_.ray, path_.spread, point);
+    const bool sees_front = dot(point.face_normal, path_.ray.direction) < 0;
+    shading.begin(hit, -path_.ray.direction, surface.has_transfer != 0 && sees_front);
+    if (frame_has_materials) {
+      const Medium& medium = path_.media.current();
+      if (mdl_has_volumes && !medium.is_clear) {
+        path_.filter = path_.filter * medium.transmittance(hit.t);
+      }
+      if (surface.material != pass_format::kNoMaterial) return shade_material(point, sees_front);
+    }
+    const Rgba own = call<Rgba>(surface.shader, PointState(point, pass.time, 1));
+    const float opacity = min(max(own.alpha, 0.F), 1.F);
+    path_.light = path_.light + path_.filter * own.rgb * opacity;
+    if (opacity == 1) return false;
+    path_.filter = path_.filter * (1 - opacity);
+    uncovered_ *= 1 - opacity;
+    return pass_through(point);
+  }
+
+  bool pass_through(const SurfacePoint& point) {
+    path_.ray = leaving(point.position, point.face_normal, path_.ray.direction);
+    path_.spread.dx.origin = point.dx.position;
+    path_.spread.dy.origin = point.dy.position;
+    return true;
+  }
+
+  OUT_OF_LINE bool shade_material(const SurfacePoint& point, bool sees_front) {
+    Shader shader(Materials{pass.materials, pass.resources, pass.time}, point);
+    if (!sees_front && path_.is_from_camera() && shader.has(material_format::kIsOneSided)) {
+      return pass_through(point);
+    }
+    if (const float opacity = shader.opacity(); opacity < 1 && path_.sampler.next().x >= opacity) {
+      return pass_through(point);
+    }
+    uncovered_ = 0;
+    shader.init();
+    const Vertex vertex(path_, shader, point, point.face_normal);
+    if (mdl_has_emission && shader.has(material_format::kEmits)) {
+      path_.light = path_.light + path_.filter * shader.emission(vertex.k1);
+    }
+    return scatter(vertex, gather_lights(vertex));
+  }
+
+  /// Adds what the lights send straight to the point, and returns their ambient irradiance.
+  Color gather_lights(const Vertex& vertex) {
+    Color ambient = {0, 0, 0};
+    for (int i = 0; i < pass.light_count; ++i) {
+      const Light& light = shading.light(i, vertex.shader.state());
+      ambient = ambient + light.ambient;
+      if (is_black(light.irradiance)) continue;
+      auto data = vertex.data<MdlBsdfEvaluateData>();
+      data.k2 = to_mdl(light.direction);
+      vertex.shader.evaluate(data);
+      path_.light = path_.light + path_.filter * from_mdl(data.bsdf) * light.irradiance;
+    }
+    return ambient;
+  }
+
+  /// A diffuse bounce that is not followed is given the ambient light instead.
+  bool scatter(const Vertex& vertex, Color ambient) {
+    const bool is_last = path_.bounces >= pass.bounces;
+    if (is_last && is_black(ambient)) return false;
+    auto data = vertex.data<MdlBsdfSampleData>();
+    data.xi = to_mdl(path_.sampler.next());
+    vertex.shader.sample(data);
+    if (data.event_type == MDL_EVENT_ABSORB) return false;
+    path_.filter = path_.filter * from_mdl(data.bsdf_over_pdf);
+    if (is_last || ((data.event_type & MDL_EVENT_DIFFUSE) != 0 && pass.follows_diffuse == 0)) {
+      path_.light = path_.light + path_.filter * ambient * (1 / 3.14159265F);
+      return false;
+    }
+    const Vector direction = from_mdl(data.k2);
+    const SurfacePoint& point = vertex.point;
+    if (vertex.crosses(direction)) vertex.cross(path_.media);
+    path_.ray = leaving(point.position, point.face_normal, direction);
+    path_.spread.dx.origin = point.dx.position;
+    path_.spread.dy.origin = point.dy.position;
+    ++path_.bounces;
+    return !is_black(path_.filter);
+  }
+
+  Path path_;
+  ScreenState& screen_;
+  float uncovered_ = 1;  // the share of the pixel in which the background shows
+};
+
+OUT_OF_LINE inline void trace_picture() {
+  const Lens lens;
+  ScreenState screen;
+  const float weight = 1 / static_cast<float>(pass.samples);
+  fill_target([&](Pixel pixel, int index) {
+    Rgba sum = {};
+    float depth = kFarAway;
+    for (int i = 0; i < pass.samples; ++i) {
+      const Sampler sampler(index, i);
+      // A lone sample goes through the centre.
+      const Vector within = pass.samples == 1 ? grey(0.5F) : sampler.next();
+      Spread spread;
+      const Ray ray = lens.ray(pixel, {within.x, within.y}, spread);
+      const Rgba sample = CameraRay(ray, spread, sampler, screen).trace(depth);
+      sum = {sum.rgb + sample.rgb, sum.alpha + sample.alpha};
+    }
+    if (pass.depth_texels != 0) store_floats(pass.depth_texels, index, {grey(depth), 1});
+    return Rgba{sum.rgb * weight, sum.alpha * weight};
+  });
+}

@@ -1,0 +1,63 @@
+// The objects that a pass draws. Every ray of every pass comes here, so a new kind of object joins
+// the meshes in these three searches, and shares their depth, shadows and lights.
+#pragma once
+
+#include "../material/mesh_world.hpp"
+#include "launch.hpp"
+
+/// By this thread.
+inline int rays_traced = 0;
+
+class Layer {
+ public:
+  Hit nearest_hit(const Ray& ray) const {
+    if (is_empty()) return {kFarAway};
+    ++rays_traced;
+    return meshes_.nearest_hit(ray, kFarAway);
+  }
+
+  bool is_blocked(const Ray& ray, float reach) const {
+    if (is_empty()) return false;
+    ++rays_traced;
+    return meshes_.is_blocked(ray, reach);
+  }
+
+  /// Fills in the point, and gives its look.
+  const pass_format::Surface& describe(const Hit& hit, const Ray& ray, const Spread& spread,
+                                       SurfacePoint& point) const {
+    meshes_.describe(hit, ray, spread, point);
+    const auto& surface =
+        trax_pointer<const pass_format::Surface>(pass.layer.surfaces)[point.material];
+    point.material = surface.material;
+    point.direction = ray.direction;
+    point.object_id = surface.object_id;
+    point.object_to_world = reinterpret_cast<const MdlFloat4*>(surface.object_to_world);
+    point.world_to_object = reinterpret_cast<const MdlFloat4*>(surface.world_to_object);
+    return surface;
+  }
+
+  /// Three transfer coefficients, blended between the triangle's vertices.
+  static Vector transfer(const Hit& hit, int triple) {
+    constexpr int kIndex = 9;  // the word of a triangle that has its own number
+    const int corners = pass.layer.corner_vertices + 3 * loadi(hit.triangle, kIndex);
+    const auto at = [&](int corner) {
+      return load_vector(pass.layer.transfer + pass_format::kHarmonics * loadi(corners, corner) +
+                         3 * triple);
+    };
+    return at(0) * hit.u + at(1) * (1 - hit.u - hit.v) + at(2) * hit.v;
+  }
+
+ private:
+  static bool is_empty() { return pass.layer.surfaces == 0; }
+
+  const MeshWorld meshes_{pass.layer.corners, 0};
+};
+
+inline const Layer layer;
+
+/// A ray from a point of a surface, which starts far enough off it not to meet it again.
+inline Ray leaving(Vector position, Vector face_normal, Vector direction) {
+  const float size = max(largest(position), largest(-position));
+  const float lift = 1e-5F * size + loadf(0, TRAX_EPSILON);
+  return {position - facing(face_normal, direction) * lift, direction};
+}

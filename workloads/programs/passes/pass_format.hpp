@@ -1,0 +1,89 @@
+// The records that workloads/frame writes before each launch, and that the headers here read. Every
+// member is made of 32-bit words, and every address counts words of global memory.
+#pragma once
+
+namespace pass_format {
+
+enum class Kind : int { kPixels, kCamera, kShadowMap, kHarmonics, kTransfer };
+/// In the order of frame_types.mdl's target_format.
+enum class Format : int { kFloats, kBytes, kSrgbBytes };
+/// The first three are in the order of lighting.mdl's projection.
+enum class Lens : int { kPerspective, kOrthographic, kAllAround, kCube };
+
+constexpr int kHarmonics = 9;
+/// An environment is summed in this many parts, however many threads there are.
+constexpr int kHarmonicParts = 256;
+constexpr int kNoMaterial = -1;
+
+struct Triple {
+  float x, y, z;
+};
+
+/// A generated function, by its place in frame_functions, and its argument block.
+struct Call {
+  int function;
+  int arguments;
+};
+
+/// Rows from the bottom. A cube's faces lie one above another, so `height` covers all six.
+struct Target {
+  int texels;
+  int width;
+  int height;
+  Format format;
+};
+
+/// `z` has length 1. `x` and `y` reach from the picture's centre to its edges.
+struct View {
+  Lens lens;
+  Triple position, x, y, z;
+  float near;
+};
+
+/// One look of one object. A triangle's material word is an index into these.
+struct Surface {
+  int material;  ///< in the table of linked materials; or kNoMaterial, and it has a `shader`
+  Call shader;
+  int object_id;
+  int has_transfer;
+  float object_to_world[3][4];
+  float world_to_object[3][4];
+};
+
+/// A vertex that is given transfer coefficients.
+struct Vertex {
+  Triple position, normal;
+  int rays;
+};
+
+/// The header's words lead to its BVH.
+struct Layer {
+  int surfaces;  ///< 0 if it is empty
+  int corners;   ///< see MeshWorld
+  int vertex_count;
+  int vertices;
+  int corner_vertices;  ///< for each triangle, three indices of `vertices`
+  int transfer;         ///< kHarmonics floats for each vertex
+};
+
+/// Header word TRAX_START_CAMERA has its address.
+struct Pass {
+  Kind kind;
+  Target target;
+  int depth_texels;  ///< of a camera; 0 if nothing reads them
+  Call kernel;       ///< each pixel, a camera's background, or the environment
+  View view;
+  Layer layer;
+  int light_count;
+  int lights;  ///< a Call for each
+  int samples;
+  int bounces;
+  int follows_diffuse;
+  float time;
+  int resources;
+  int materials;
+  int srgb_steps;  ///< for each byte, the least value that rounds to it
+  int scratch;     ///< for the parts of kHarmonics
+};
+
+}  // namespace pass_format
