@@ -20,6 +20,11 @@ bool is_hosted(const graph::Node& node, std::string_view type) {
   return node.kind == graph::Node::Kind::kHost && node.function->name == type;
 }
 
+bool is_blocked(const graph::Node& node, double time) {
+  return node.state_at(time) == graph::State::kBlocking ||
+         (node.parent != nullptr && is_blocked(*node.parent, time));
+}
+
 ir::Value Attributes::value(std::string_view name) const {
   ir::Value found = graph_.value(node_.port(name), time_);
   if (!is_finite(found)) refuse(name, "is not a finite number");

@@ -14,6 +14,9 @@ namespace traxlab::frame {
 /// Whether the node is the hosted one of that name, such as "camera".
 bool is_hosted(const graph::Node& node, std::string_view type);
 
+/// Whether it, or a subgraph that it is in, is blocking.
+bool is_blocked(const graph::Node& node, double time);
+
 /// Each reader refuses, at the attribute's line, a number that is not finite or that lies outside
 /// its hard_range. A node that has no effect keeps the values that it had.
 class Attributes {

@@ -32,7 +32,7 @@ std::vector<Objects::Member> Objects::drawn_by(const Attributes& pass, double ti
   std::vector<Member> members;
   if (!pass.is_given("layer")) {
     for (const graph::Node* node : graph_.nodes()) {
-      if (!is_hosted(*node, "object") || node->state_at(time) == graph::State::kBlocking) continue;
+      if (!is_hosted(*node, "object") || is_blocked(*node, time)) continue;
       members.push_back({node, look_of({graph_, *node, time})});
     }
   } else if (const graph::Node* const layer = pass.link("layer")) {

@@ -97,7 +97,7 @@ void Planner::add_lit(Pass pass, const Attributes& attributes) {
   if (!pass.drawing.placements.empty()) {
     for (const graph::Port& light :
          attributes.is_given("lights") ? attributes.links("lights") : all_lights_) {
-      if (light.node->state_at(time_) == graph::State::kBlocking) continue;
+      if (is_blocked(*light.node, time_)) continue;
       pass.lights.push_back(close(kernels_.of_port(light, Role::kUnchanged, time_)));
     }
   }
