@@ -185,10 +185,13 @@ class GraphChecker {
     }
     if (form != Form::kReference && form != Form::kNode) return;
     const Target target = drafts_.target(yaml, site.scope, site.holder, site.suffix);
-    // An object's shader may read a field of that object. The host finds the cycles that are real.
-    const bool is_hosts_field = target.draft->node->kind == Node::Kind::kHost &&
-                                target.attribute.empty() && !target.steps.empty();
-    if ((target.previous || is_hosts_field) && !target.draft->is_broken) return;
+    // An object's shader may read a field of that object, and a layer may draw it with another
+    // shader. The host finds the cycles that are real.
+    const Node& node = *target.draft->node;
+    const bool is_left_to_host =
+        node.kind == Node::Kind::kHost && target.attribute.empty() &&
+        (!target.steps.empty() || (node.type && node.type->name == "Object"));
+    if ((target.previous || is_left_to_host) && !target.draft->is_broken) return;
     const bool alone = !target.attribute.empty() && !target.draft->is_checked_whole;
     reads.push_back(
         {target.draft, alone ? target.draft->slot_index(target.attribute) : Step::kOutput});

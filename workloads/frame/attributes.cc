@@ -25,6 +25,20 @@ bool is_blocked(const graph::Node& node, double time) {
          (node.parent != nullptr && is_blocked(*node.parent, time));
 }
 
+void refuse_cycle(const std::vector<const graph::Node*>& chain, const graph::Node& next,
+                  std::string_view fault, std::string_view advice) {
+  constexpr std::size_t kLongestChain = 1000;
+  if (chain.size() >= kLongestChain) {
+    graph::refuse(next.place, fmt::format("this is in a chain of over {} nodes", kLongestChain));
+  }
+  std::string names;
+  for (auto each = std::ranges::find(chain, &next); each != chain.end(); ++each) {
+    names += (*each)->name + " -> ";
+  }
+  if (names.empty()) return;
+  graph::refuse(next.place, fmt::format("{} in a cycle: {}{}{}", fault, names, next.name, advice));
+}
+
 ir::Value Attributes::value(std::string_view name) const {
   ir::Value found = graph_.value(node_.port(name), time_);
   if (!is_finite(found)) refuse(name, "is not a finite number");

@@ -17,6 +17,11 @@ bool is_hosted(const graph::Node& node, std::string_view type);
 /// Whether it, or a subgraph that it is in, is blocking.
 bool is_blocked(const graph::Node& node, double time);
 
+/// Throws if `next` is in the chain already, naming the nodes from there on; or if the chain is too
+/// long. `advice` ends the message.
+void refuse_cycle(const std::vector<const graph::Node*>& chain, const graph::Node& next,
+                  std::string_view fault, std::string_view advice);
+
 /// Each reader refuses, at the attribute's line, a number that is not finite or that lies outside
 /// its hard_range. A node that has no effect keeps the values that it had.
 class Attributes {

@@ -66,7 +66,10 @@ void Objects::add_members(const graph::Node& layer, double time,
 
 Transform Objects::to_world(const graph::Node& node, double time) const {
   Transform transform;
+  std::vector<const graph::Node*> chain;
   for (const graph::Node* level = &node; level != nullptr;) {
+    refuse_cycle(chain, *level, "these are each other's parents", "");
+    chain.push_back(level);
     const Attributes own(graph_, *level, time);
     transform = Transform::of(own.vector("translate"), own.vector("rotate"), own.vector("scale")) *
                 transform;

@@ -12,7 +12,6 @@ namespace {
 
 constexpr std::uint32_t kUsualSide = 128;
 constexpr float kUsualFps = 24;
-constexpr std::size_t kLongestChain = 1000;
 constexpr const char* kDepthSuffix = ".depth";
 constexpr const char* kOutputName = "(output)";
 
@@ -185,23 +184,14 @@ void Planner::schedule(const graph::Node& node) {
       {"screen", &Planner::add_screen},
       {"sh_capture", &Planner::add_sh_capture},
       {"shadow_map", &Planner::add_shadow_map}};
-  if (const auto again = std::ranges::find(waiting_, &node); again != waiting_.end()) {
-    std::string chain;
-    for (auto each = again; each != waiting_.end(); ++each) chain += (*each)->name + " -> ";
-    graph::refuse(
-        node.place,
-        fmt::format("these passes read each other in a cycle: {0}{1}. Read ${1}@previous, "
-                    "or give a pass a `layer` or `lights` of its own",
-                    chain, node.name));
-  }
+  refuse_cycle(waiting_, node, "these passes read each other",
+               fmt::format(". Read ${}@previous, or give a pass a `layer` or `lights` of its own",
+                           node.name));
   if (!scheduled_.insert(&node).second || is_held(node, node.name)) return;
   const auto scheduler = kSchedulers.find(node.function->name);
   if (scheduler == kSchedulers.end()) {
     graph::refuse(node.place,
                   fmt::format("'{}' is a {}, which no shader can read", node.name, node.type_name));
-  }
-  if (waiting_.size() == kLongestChain) {
-    graph::refuse(node.place, fmt::format("over {} passes each read the next", kLongestChain));
   }
   waiting_.push_back(&node);
   (this->*scheduler->second)({graph_, node, time_});

@@ -3,7 +3,7 @@ format: 1
 import: [own_light.mdl]
 subgraphs:
   from_above:
-    inputs: {layer: {type: Layer}, light: {type: Light}, size: 32}
+    inputs: {layer: Layer, light: Light, size: {int: 32}}
     nodes:
       view:
         type: camera

@@ -109,6 +109,7 @@ TEST_F(Planning, RefusesWhatCannotBeRendered) {
   };
   EXPECT_THAT(seen("model: absent.obj"), RefusesWith("scene.yaml:2:"));
   EXPECT_THAT(seen("model: absent.obj"), RefusesWith("a.model cannot be loaded: absent.obj"));
+  EXPECT_THAT(seen("parent: {type: group, parent: $a}"), RefusesWith("a -> a/parent -> a"));
   EXPECT_THAT(seen("detail: 2"), RefusesWith("from 3 to 1024"));
   EXPECT_THAT(seen("scale: 1e20"), RefusesWith("'a' reaches farther than"));
   EXPECT_THAT(seen("shader: 1, material: {type: diffuse}"), RefusesWith("beside a material"));

@@ -4,13 +4,13 @@
 format: 1
 subgraphs:
   flat_pass:
-    inputs: {quad: {type: Object}, shader: {type: float4}, size: 64}
+    inputs: {quad: Object, shader: float4, size: {int: 64}}
     nodes:
       layer: {type: render_layer, objects: [$quad], shader: $shader}
       view: {type: camera, lens: orthographic, layer: $layer, lights: [], size: [$size, $size]}
     output: view.image
   block_mean:
-    inputs: {source: {type: texture_2d}}
+    inputs: {source: texture_2d}
     nodes:
       mean:
         code: "mean_around($|source$, pixel_centre(), 1.0 / float2(target_size()))"
@@ -34,7 +34,7 @@ nodes:
   card2: {type: object, shape: quad, translate: [-1.1, 1.1, 0], shader: {code: "nearest_at($|sum16$, uv())"}}
   card3: {type: object, shape: quad, translate: [1.1, 1.1, 0], shader: {code: "nearest_at($|sum4$, uv())"}}
   card4: {type: object, shape: quad, translate: [3.3, 1.1, 0], shader: {code: "nearest_at($|integral$, uv())"}}
-  floor: {type: object, shape: plane, scale: 60, shader: {type: lambert_shader, tint: "#c9ccd4"}}
+  floor: {type: object, shape: plane, scale: 400, shader: {type: lambert_shader, tint: "#aab8d4"}}
   lamp: {type: point_light, position: [-2, 7, -4], intensity: 200}
   fill: {type: ambient_light, intensity: 0.6}
   eye:

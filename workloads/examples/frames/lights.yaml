@@ -33,13 +33,14 @@ nodes:
     type: uberlight
     position: [-4.5, 5.5, 6]
     target: [0.2, 0.7, -0.5]
-    intensity: 3.6
+    intensity: 4.6
     size: [0.3, 0.2]
     edge: [0.04, 0.04]
     roundness: 0.35
     cookie: $panes
     shadow: $depths
-  bulb: {type: point_light, position: [3.6, 2.2, 2], tint: [0.25, 0.45, 1], intensity: 16}
+  bulb: {type: point_light, position: [3.6, 2.2, 2], tint: [0.25, 0.45, 1], intensity: 22}
+  fill: {type: ambient_light, tint: [0.6, 0.7, 1], intensity: 0.12}
 
-  eye: {type: camera, position: [1, 2.8, 7.5], target: [0.1, 1, 0], angle: 34, samples: 8}
+  eye: {type: camera, position: [1, 2.8, 7.5], target: [0.1, 1, 0], angle: 34, samples: 8, bounces: 0}
   screen: {type: screen, source: $eye, size: [320, 180]}

@@ -124,6 +124,14 @@ class CameraRay {
   float uncovered_ = 1;  // the share of the pixel in which the background shows
 };
 
+/// Every pixel has the same places, which keeps edges smooth: even steps across, and steps of the
+/// golden ratio upwards. A lone sample goes through the centre.
+inline MdlFloat2 within_pixel(int sample, float share) {
+  const unsigned up = 0x80000000U + 0x9E3779B9U * sample;
+  return {(static_cast<float>(sample) + 0.5F) * share,
+          static_cast<float>(static_cast<int>(up >> 8)) * 0x1p-24F};
+}
+
 OUT_OF_LINE inline void trace_picture() {
   const Lens lens;
   ScreenState screen;
@@ -133,10 +141,8 @@ OUT_OF_LINE inline void trace_picture() {
     float depth = kFarAway;
     for (int i = 0; i < pass.samples; ++i) {
       const Sampler sampler(index, i);
-      // A lone sample goes through the centre.
-      const Vector within = pass.samples == 1 ? grey(0.5F) : sampler.next();
       Spread spread;
-      const Ray ray = lens.ray(pixel, {within.x, within.y}, spread);
+      const Ray ray = lens.ray(pixel, within_pixel(i, weight), spread);
       const Rgba sample = CameraRay(ray, spread, sampler, screen).trace(depth);
       sum = {sum.rgb + sample.rgb, sum.alpha + sample.alpha};
     }
