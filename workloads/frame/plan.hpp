@@ -84,6 +84,8 @@ struct Pass {
 
 struct Plan {
   std::vector<Pass> passes;
+  /// What a screen would run if its source did not fit it. Linked anyway, so that no size compiles.
+  KernelCall spare;
   /// The picture: a target, or black if it has no name.
   Target output;
   /// Whether it reads what earlier frames left.

@@ -153,6 +153,7 @@ Target Planner::shown(const graph::Port& port, const graph::Node* screen) {
                         : type->is(ir::TypeKind::kTextureCube)
                             ? kernels_.of_function("cross_pixel", {picture}, time_)
                             : kernels_.of_port(picture, KernelMaker::Role::kPixels, time_);
+  if (screen != nullptr) plan_.spare = open.call;
   const bool is_a_pass = type->is(ir::TypeKind::kTexture2d) && open.call.arguments.size() == 1 &&
                          open.uses.size() == 1 && !open.uses.front().previous;
   const bool can_be_direct = is_a_pass && (screen == nullptr || screen->states.keys.empty());

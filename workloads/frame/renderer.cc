@@ -30,6 +30,7 @@ Renderer::Renderer(const graph::Graph& graph, mdl::Loader& loader, const Options
     bool remembers = false;
     for (std::uint32_t frame = first; frame < end_frame(); ++frame) {
       const Plan plan = parts_->planner.plan(time_of(frame));
+      parts_->writer.linker().expect(plan.spare);
       for (const Pass& pass : plan.passes) parts_->writer.expect(pass);
       parts_->launch_count += plan.passes.size();
       remembers = remembers || plan.remembers;

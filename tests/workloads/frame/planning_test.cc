@@ -15,7 +15,7 @@ using testing::ElementsAre;
 class Planning : public testing::Test {
  protected:
   graph::Graph load(const std::string& nodes, const std::vector<std::string>& settings = {}) {
-    return graph::Graph::load("scene.yaml", loader_, {settings, "nodes:\n" + nodes});
+    return graph::Graph::load("scene.yaml", loader_, {settings, "format: 1\nnodes:\n" + nodes});
   }
 
   std::vector<std::string> order(const std::string& nodes, const Options& options = {}) {
@@ -107,7 +107,7 @@ TEST_F(Planning, RefusesWhatCannotBeRendered) {
   const auto seen = [&](const std::string& object) {
     return refusal("  a: {type: object, " + object + "}\n  eye: {type: camera}", {.show = "eye"});
   };
-  EXPECT_THAT(seen("model: absent.obj"), RefusesWith("scene.yaml:2:"));
+  EXPECT_THAT(seen("model: absent.obj"), RefusesWith("scene.yaml:3:"));
   EXPECT_THAT(seen("model: absent.obj"), RefusesWith("a.model cannot be loaded: absent.obj"));
   EXPECT_THAT(seen("parent: {type: group, parent: $a}"), RefusesWith("a -> a/parent -> a"));
   EXPECT_THAT(seen("detail: 2"), RefusesWith("from 3 to 1024"));
