@@ -41,7 +41,7 @@ Target Planner::sized_target(const Attributes& pass, double factor) const {
           static_cast<pass_format::Format>(pass.whole("format"))};
 }
 
-void Planner::add_pixels(const graph::Node* node, Target target, OpenCall kernel) {
+void Planner::add_pixels(const graph::Node* node, const Target& target, OpenCall kernel) {
   add({.name = target.name,
        .type = node != nullptr ? node->type_name : "processor",
        .node = node,

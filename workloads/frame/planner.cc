@@ -131,7 +131,7 @@ Plan Planner::plan(double time) {
 
 Target Planner::plan_output() {
   const graph::Node& node = *output_.node;
-  const Target black = {"", options_.width, options_.height};
+  Target black = {"", options_.width, options_.height};
   if (node.state_at(time_) == graph::State::kBlocking) return black;
   const bool is_whole = output_.attribute == graph::Port::kOutput && output_.members.empty();
   if (is_whole && is_hosted(node, "shadow_map")) return rendered_.at(target_of({&node}));

@@ -58,7 +58,7 @@ class Planner {
   std::vector<Pass> steps_of(const Attributes& stack,
                              const std::vector<graph::Port>& effects) const;
   std::string first_source(const Attributes& stack);
-  void add_pixels(const graph::Node* node, Target target, OpenCall kernel);
+  void add_pixels(const graph::Node* node, const Target& target, OpenCall kernel);
   /// From the attributes `size`, `scale` and `format`, and a further factor.
   Target sized_target(const Attributes& pass, double factor = 1) const;
 

@@ -44,11 +44,12 @@ std::uint64_t sum_of(const json& list, const std::string& pointer) {
 class Example : public Render, public testing::WithParamInterface<const char*> {};
 
 TEST_P(Example, IsTheSameOnTheChipAndOnTheHostAndItsCostsAddUp) {
-  const bool is_dear = std::string(GetParam()) == "environment";
-  const std::string less = is_dear
-                               ? " --arg floor.detail=6 --arg ball.detail=8 --arg ring.detail=8 "
-                                 "--arg column.detail=6 --frames 2 --num-samples 2"
-                               : " --frames 2 --num-samples 2";
+  std::map<std::string, std::string> smaller = {
+      {"environment",
+       " --arg floor.detail=6 --arg ball.detail=8 --arg ring.detail=8 --arg column.detail=6"},
+      {"lights", " --arg depths.size=48"},
+      {"reflections", " --arg surroundings.size=12"}};
+  const std::string less = " --frames 2 --num-samples 2" + smaller[GetParam()];
   const json chip = record(GetParam(), "--profile --image chip.exr" + less);
   const json host = record(GetParam(), "--native --jobs 3 --image host.exr" + less);
   const scene::Picture picture = scene::read_image(folder_ / "chip.exr");
