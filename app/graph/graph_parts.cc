@@ -13,6 +13,7 @@ std::vector<ProfilePart> graph_parts(const graph::Graph& graph) {
     ProfilePart& part = parts.emplace_back(ProfilePart{
         printable(node->name), printable(node->type_name),
         printable(fmt::format("{}:{}", location.file->path.filename().string(), location.line))});
+    part.is_call = node->shared != nullptr;
     if (node->parent != nullptr) part.within = printable(node->parent->name);
     for (const graph::Node* read : graph::nodes_read_by(*node))
       part.inputs.push_back(printable(read->name));

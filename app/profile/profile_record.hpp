@@ -66,8 +66,10 @@ struct ProfilePart {
   std::string place = {};                ///< "wood.yaml:12"
   std::string within = {};               ///< an earlier part, whose `total` includes this one's
   std::vector<std::string> inputs = {};  ///< the parts that it reads
+  bool is_call =
+      false;  ///< of parts that several share; their cycles in its calls are in its total
   Charge self = {};
-  Charge total = {};  ///< with the parts that it calls or holds
+  Charge total = {};  ///< with the parts that it holds or calls
 };
 
 /// The `self` of the lines, that of the functions, and that of the parts if there are any, each sum

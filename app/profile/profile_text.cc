@@ -222,7 +222,9 @@ std::string parts_text(const std::vector<ProfilePart>& parts, const ProfileView&
   const auto of_all = [&](std::uint64_t count) {
     return count == 0 ? "" : percent(share(count, all));
   };
-  TextTable table("lrrrrll", {"Parts", "thread-cycles", "self", "total", "issuing", "", ""});
+  const bool has_nodes = !parts.empty() && !parts.front().kind.empty();
+  TextTable table("lrrrrll", {has_nodes ? "Nodes" : "Parts", "thread-cycles", "self", "total",
+                              "issuing", "", ""});
   std::uint64_t rest = all;
   for (const std::size_t i : dearest(parts, view.verbose ? SIZE_MAX : kUsualRows, total)) {
     const ProfilePart& part = parts[i];

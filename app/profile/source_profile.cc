@@ -300,7 +300,9 @@ std::vector<ProfilePart> charge_parts(std::vector<ProfilePart> described,
     const std::uint32_t index =
         intern(indices, part.name, described, [&] { return ProfilePart{part.name}; });
     described[index].self += part.self;
-    described[index].total += part.total;
+    // The code of a layer calls the layers under it, which are other nodes and not its own work.
+    const bool is_node = !described[index].kind.empty() && !described[index].is_call;
+    described[index].total += is_node ? part.self : part.total;
   }
   for (auto part = described.rbegin(); part != described.rend(); ++part) {
     const auto holder = indices.find(part->within);

@@ -147,6 +147,11 @@ const Node* simplify_distribution(Dag& dag, const ir::Function& function, Nodes&
   };
   if (const Node** components = argument("components")) {
     *components = without_dead_components(dag, *components);
+    const auto is_dead = [](const ir::Expr* component) {
+      return is_black(static_cast<const Node*>(component)->operand(1));
+    };
+    if (std::ranges::all_of((*components)->operands, is_dead))
+      return dag.constant(ir::Value::zero(function.result));
   }
   const Node** base = argument("base");
   if (base == nullptr) return nullptr;
