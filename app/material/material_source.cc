@@ -48,10 +48,7 @@ void add_material_options(CommandLine& command_line, MaterialOptions& options) {
 }
 
 LoadedMaterial load_material(const std::string& source, const MaterialOptions& options) {
-  if (std::optional<LoadedMaterial> graph = load_graph(source, options)) {
-    std::ranges::copy(files_of(graph->compiled), std::back_inserter(graph->files));
-    return std::move(*graph);
-  }
+  if (std::optional<LoadedMaterial> graph = load_graph(source, options)) return std::move(*graph);
   if (!options.show.empty())
     throw InputError("--show is for graphs; in MDL, name a value with --path");
   mdl::Loader loader(options.mdl_paths);

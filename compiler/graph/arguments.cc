@@ -1,6 +1,7 @@
 #include "compiler/graph/arguments.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "compiler/graph/yaml.hpp"
 
@@ -70,7 +71,8 @@ const material::Node* Arguments::host_output(const Node& node, bool previous) {
 
 State Arguments::state(const Node& node, Context context) {
   if (!context.held && !node.states.keys.empty()) clocked_.states.insert(&node);
-  return node.state_at(time(context));
+  // What is held was computed just before the moment at which it stopped.
+  return node.state_at(context.held ? std::nextafter(*context.held, -HUGE_VAL) : options_.time);
 }
 
 Lowered Arguments::finish(const std::string& name, std::unique_ptr<material::Dag> dag,

@@ -70,6 +70,10 @@ class DocumentReader {
     document.source = &out_.sources.emplace_back(
         ir::SourceFile{file, with_line_feeds(options.text ? *options.text : read_text_file(file))});
     out_.files.push_back(file);
+    // So that `files_of` finds it among a material's modules.
+    const auto stand_in = std::make_shared<ir::Module>();
+    stand_in->source.path = file;
+    out_.module.imports.push_back(stand_in);
     document.root = read_yaml(*document.source);
     document.root.expect_map("a graph");
     check_format(document.root);

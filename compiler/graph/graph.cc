@@ -117,7 +117,14 @@ std::vector<Port> Graph::links(const Port& port, double time) const {
   return linked;
 }
 
-material::Instance as_instance(const material::CompiledMaterial& compiled) {
+material::Instance as_instance(const Lowered& lowered) {
+  if (!lowered.host_inputs.empty()) {
+    const Node& node = *lowered.host_inputs.front().node;
+    refuse(node.place, fmt::format("this needs the {} '{}', which only 'traxlab render' runs. To "
+                                   "use another node, name it as GRAPH.yaml::NODE",
+                                   node.type_name, node.name));
+  }
+  const material::CompiledMaterial& compiled = lowered.material;
   const auto module = std::make_shared<ir::Module>();
   module->imports = compiled.modules();
   std::vector<ir::Variable> parameters;
@@ -162,6 +169,14 @@ const Place& place_of(const Port& port) {
 bool is_graph_file(const std::filesystem::path& file) {
   const std::string ending = lower_case(file.extension().string());
   return ending == ".yaml" || ending == ".yml";
+}
+
+std::optional<std::pair<std::filesystem::path, std::string>> split_graph_source(
+    const std::string& source) {
+  if (is_graph_file(source)) return {{source, ""}};
+  const std::size_t colons = source.rfind("::");
+  if (!is_graph_file(source.substr(0, colons))) return std::nullopt;
+  return {{source.substr(0, colons), source.substr(colons + 2)}};
 }
 
 }  // namespace traxlab::graph

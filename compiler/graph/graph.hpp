@@ -103,8 +103,9 @@ class Graph {
   std::shared_ptr<const Data> data_;
 };
 
-/// A lowered graph as an instance of a definition, whose parameters are those of its block.
-material::Instance as_instance(const material::CompiledMaterial& compiled);
+/// As an instance of a definition, whose parameters are those of its block. Throws if it has host
+/// inputs.
+material::Instance as_instance(const Lowered& lowered);
 
 /// Those that its attributes, or its result, are connected to; each once.
 std::vector<const Node*> nodes_read_by(const Node& node);
@@ -117,5 +118,9 @@ const Place& place_of(const Port& port);
 
 /// Whether the name ends in .yaml or .yml, in any letter case.
 bool is_graph_file(const std::filesystem::path& file);
+
+/// GRAPH.yaml[::PATH] as its file and its path, which may be empty; nothing for any other source.
+std::optional<std::pair<std::filesystem::path, std::string>> split_graph_source(
+    const std::string& source);
 
 }  // namespace traxlab::graph

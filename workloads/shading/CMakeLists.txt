@@ -1,4 +1,4 @@
 traxlab_library(shading
   SOURCES bindings.cc environment.cc environment_maps.cc pbr_instance.cc scene_materials.cc
-  PUBLIC traxlab::scene traxlab::material
+  PUBLIC traxlab::scene traxlab::graph traxlab::material
   PRIVATE traxlab::backend traxlab::images traxlab::yaml)

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "compiler/graph/graph.hpp"
 #include "compiler/material/source.hpp"
 #include "support/choices.hpp"
 #include "support/error.hpp"
@@ -37,10 +38,17 @@ void refuse_unknown_names(const scene::Mesh& mesh, const std::vector<Binding>& b
   }
 }
 
+material::Definition bound_definition(const Binding& binding, mdl::Loader& loader) {
+  const auto named = graph::split_graph_source(binding.source);
+  if (!named) return material::definition_at(binding.source, loader, binding.folder);
+  const graph::Graph graph = graph::Graph::load(binding.folder / named->first, loader);
+  const graph::Port port = named->second.empty() ? graph.output() : graph.port(named->second);
+  return graph::as_instance(graph.lower(port)).definition();
+}
+
 material::Instance bound_instance(const Binding& binding, mdl::Loader& loader) {
   try {
-    const material::Definition definition =
-        material::definition_at(binding.source, loader, binding.folder);
+    const material::Definition definition = bound_definition(binding, loader);
     if (!definition.function().is_material()) {
       throw InputError(definition.name() + " is not a material");
     }

@@ -150,6 +150,17 @@ TEST_F(GraphCommands, CheckInspectAndCompileTheExamples) {
   EXPECT_THAT(bad.errors, HasSubstr("bad.yaml:2:19: error"));
 }
 
+TEST_F(GraphCommands, BindAGraphToAModel) {
+  folder_.write("m.mtl", "newmtl skin\nKd 1 1 1\n");
+  folder_.write("m.obj", "mtllib m.mtl\nusemtl skin\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n");
+  folder_.write("g.yaml", "format: 1\nnodes: {glow: {type: emission, tint: [0, 9, 0]}}");
+  const ProcessResult result = traxlab(
+      "run pathtracer --model m.obj --material skin=g.yaml --native --size 8 --image p.ppm");
+  ASSERT_TRUE(result.status.ok()) << result.errors;
+  EXPECT_THAT(read_file(folder_ / "p.ppm"), HasSubstr(std::string("\0\xff\0", 3)));
+  EXPECT_EQ(traxlab("material inspect g.yaml -o g.yaml").status.code, 2);
+}
+
 TEST_F(GraphCommands, ListTheNodesAsTheReferenceHasThem) {
   EXPECT_TRUE(traxlab("nodes --markdown").output == read_file(data_directory() / "docs/nodes.md"))
       << "run: traxlab nodes --markdown > docs/nodes.md";

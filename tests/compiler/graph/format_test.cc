@@ -162,9 +162,9 @@ TEST_F(GraphFormat, FoldsOrKeepsValuesAsAsked) {
               testing::Contains("ripple.phase"));
   const auto misspelt = [&] { graph.lower(graph.output(), {{material::Mode::kClass, {"gian"}}}); };
   EXPECT_THAT(misspelt, test::RefusesWith("did you mean 'gain'"));
-  const material::CompiledMaterial compiled = graph.lower(graph.output()).material;
-  EXPECT_EQ(material::compile(as_instance(compiled), {material::Mode::kClass}).hash(),
-            compiled.hash());
+  const Lowered lowered = graph.lower(graph.output());
+  EXPECT_EQ(material::compile(as_instance(lowered), {material::Mode::kClass}).hash(),
+            lowered.material.hash());
 }
 
 TEST_F(GraphFormat, KnowsWhereEachNodeAndValueStands) {
