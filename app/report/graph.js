@@ -49,7 +49,7 @@ function graphSection(parts, all) {
       return box.depth;
     }
     const columns = [];
-    for (const box of boxes) (columns[depth(box)] ||= []).push(box);
+    for (const box of boxes) columns[depth(box)] = [...columns[depth(box)] || [], box];
     const rows = Math.max(...columns.map(column => column.length));
     columns.forEach((column, index) => {
       for (const box of column) {
