@@ -6,7 +6,7 @@
 /** Nothing if no part has a connection or a kind. `all` is what the shares are of. */
 function graphSection(parts, all) {
   const {el, format, sum} = page;
-  const [WIDTH, HEIGHT, COLUMN, ROW, MARGIN] = [148, 50, 196, 66, 12];
+  const [WIDTH, HEIGHT, COLUMN, ROW, MARGIN] = [140, 50, 182, 66, 12];
   const MOST_DRAWN = 200;
   const nodes = parts.filter(part => part.kind);
   if (nodes.length === 0) return null;
@@ -80,11 +80,14 @@ function graphSection(parts, all) {
 
   function wire(from, to) {
     const [x1, y1, x2, y2] = [from.x + WIDTH, from.y + HEIGHT / 2, to.x, to.y + HEIGHT / 2];
-    const bend = Math.max(COLUMN - WIDTH, Math.abs(x2 - x1)) / 2;
-    return svg('path', {
-      d: `M${x1},${y1} C${x1 + bend},${y1} ${x2 - bend},${y2} ${x2},${y2}`,
-      class: x2 < x1 ? 'feedback' : '',
-    });
+    const gap = COLUMN - WIDTH;
+    const curve = (xa, ya, xb, yb) => `C${xa + gap / 2},${ya} ${xb - gap / 2},${yb} ${xb},${yb}`;
+    // A long wire runs between two rows, so that it seems to touch no node on its way.
+    const lane = y2 + (y1 < y2 ? -ROW : ROW) / 2;
+    const route = x2 - x1 === gap ?
+        curve(x1, y1, x2, y2) :
+        `${curve(x1, y1, x1 + gap, lane)} H${x2 - gap} ${curve(x2 - gap, lane, x2, y2)}`;
+    return svg('path', {d: `M${x1},${y1} ${route}`, class: x2 < x1 ? 'feedback' : ''});
   }
 
   const heat = fraction => `hsl(${45 - 40 * fraction} 92% ${97 - 36 * Math.sqrt(fraction)}%)`;
@@ -133,7 +136,7 @@ function graphSection(parts, all) {
 
   draw(nodes.some(node => groupOf(node.name) === '') ? '' : groupOf(nodes[0].name));
   const note = 'Values flow from left to right. The dearest node is the reddest, and one without ' +
-      'a colour costs nothing. Click a subgraph, which has a double border, to look inside.';
+      'a colour has no instructions of its own. Click a subgraph, which has a double border, to look inside.';
   return page.section(
       'graph', 'Graph', page.card(12, 'Cost by node', note, trail, drawing),
       page.card(12, 'Dearest nodes', '', ranking()));
