@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compiler/graph/fields.hpp"
+#include "compiler/graph/precompute.hpp"
 #include "compiler/graph/yaml.hpp"
 
 namespace traxlab::graph {
@@ -31,7 +33,7 @@ bool Arguments::is_compiled_in(const std::string& path, const ir::Type* type, Co
   }
   const bool is_switch = type->is(ir::TypeKind::kBool) || type->is(ir::TypeKind::kEnum);
   return is_named || path.empty() || context.folded || material::is_declarative(type) ||
-         options_.compile.mode == material::Mode::kInstance ||
+         is_field(type) || options_.compile.mode == material::Mode::kInstance ||
          (is_switch && options_.compile.fold_switches);
 }
 
@@ -75,6 +77,24 @@ State Arguments::state(const Node& node, Context context) {
   return node.state_at(context.held ? std::nextafter(*context.held, -HUGE_VAL) : options_.time);
 }
 
+const material::Node* Arguments::with_precomputed(const material::Node* root) {
+  std::set<int> unknown;
+  for (const HostInput& input : host_inputs_) unknown.insert(input.parameter);
+  const material::Nodes work = uniform_work(root, unknown);
+  std::map<const material::Node*, const material::Node*> stand_ins;
+  for (auto node = work.begin(); const auto& value : precompute(work, values_)) {
+    if (value) {
+      stand_ins[*node] = parameter(fmt::format("(precomputed {})", values_.size()), *value);
+      clocked_.precomputed.push_back(*node);
+    }
+    ++node;
+  }
+  return dag_.rewrite(root, [&](const material::Node& node, const material::Nodes&) {
+    const auto found = stand_ins.find(&node);
+    return found == stand_ins.end() ? nullptr : found->second;
+  });
+}
+
 Lowered Arguments::finish(const std::string& name, std::unique_ptr<material::Dag> dag,
                           const material::Node* root) && {
   if (!unseen_folds_.empty()) {
@@ -100,6 +120,12 @@ std::optional<std::vector<ir::Value>> Lowered::arguments_at(double time) const {
   }
   std::vector<ir::Value> values = material.arguments();
   for (const auto& [index, keys] : clocked->parameters) values[index] = value_at(keys, time);
+  if (clocked->parameters.empty()) return values;
+  std::size_t index = values.size() - clocked->precomputed.size();
+  for (const std::optional<ir::Value>& value : precompute(clocked->precomputed, values)) {
+    if (!value) return std::nullopt;
+    values[index++] = *value;
+  }
   return values;
 }
 

@@ -25,6 +25,7 @@ struct Lowered::Clocked {
   std::vector<std::pair<int, const Animation*>> parameters;
   std::set<const Animation*> compiled_in;
   std::set<const Node*> states;
+  material::Nodes precomputed;  ///< what the last parameters stand for
 };
 
 /// Makes the DAG's leaves.
@@ -40,6 +41,9 @@ class Arguments {
   /// Notes that the result depends on it.
   State state(const Node& node, Context context);
   double time(Context context) const { return context.held.value_or(options_.time); }
+
+  /// Gives `root` with a parameter for each piece of uniform work. No value may follow.
+  const material::Node* with_precomputed(const material::Node* root);
 
   /// Throws InputError for a path to fold that no value had.
   Lowered finish(const std::string& name, std::unique_ptr<material::Dag> dag,

@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "compiler/graph/binder.hpp"
+#include "compiler/graph/fields.hpp"
 #include "compiler/mdl/limits.hpp"
 
 namespace traxlab::graph {
@@ -362,6 +363,9 @@ class GraphChecker {
              fmt::format("this subgraph expands to more than {} nodes", Drafts::kMaxNodes));
     }
     if (whole.has_hosts || definition.uses < 2 || whole.size <= kLargestExpanded) return;
+    // A function cannot be given a field, which is a function itself.
+    const auto takes_field = [](const auto& input) { return is_field(input.declaration.type); };
+    if (std::ranges::any_of(definition.inputs, takes_field)) return;
     Subgraph& shared = data_.shared.emplace_back(Subgraph{definition.name, {}});
     for (std::size_t i = 0; i < definition.inputs.size(); ++i)
       shared.inputs.push_back(owner.inner->members[i]->node);

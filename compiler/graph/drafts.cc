@@ -206,17 +206,15 @@ void Drafts::read_node(Draft& draft) {
     }
     refuse(draft.node->place, "a node needs a 'type' or 'code', as in {type: noise, scale: 4}");
   }
-  if (type != nullptr && yaml.find("code") != nullptr) {
-    refuse(type->place,
-           "a node has a 'type' or 'code', not both; 'returns' gives the type of code");
-  }
   if (type == nullptr) {
     read_code(draft);
   } else {
     read_type(draft, *type);
     add_slots(draft);
     fill_slots(draft);
+    read_own_code(draft);
   }
+  read_presets(draft);
   for (std::size_t i = 0; i < draft.slots.size() && !draft.is_checked_whole; ++i) {
     const Slot& slot = draft.slots[i];
     draft.node->attributes.push_back({slot.name, slot.declared_type(), slot.declaration});
@@ -319,6 +317,8 @@ Draft& Drafts::find(std::string_view path, Scope& scope, const Place& place) {
 
 Target Drafts::target(const Yaml& yaml, Scope& scope, const Draft& holder,
                       const std::string& suffix) {
+  if (const auto known = known_targets_.find(&yaml); known != known_targets_.end())
+    return known->second;
   Target target;
   if (form_of(yaml, nullptr) == Form::kNode) {
     Draft*& draft = scope.written_in_place[&yaml];

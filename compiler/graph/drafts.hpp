@@ -104,6 +104,8 @@ class Drafts {
   void read_type(Draft& draft, const Yaml& type);
   void read_code(Draft& draft);
   void read_state(Draft& draft);
+  void read_presets(Draft& draft);
+  void read_own_code(Draft& draft);
   Draft& find(std::string_view path, Scope& scope, const Place& place);
 
   mdl::Loader& loader_;
@@ -113,7 +115,8 @@ class Drafts {
   ValueReader values_;
   std::deque<Draft> drafts_;
   std::deque<Scope> scopes_;
-  std::deque<Yaml> references_;
+  std::deque<Yaml> references_;  // and other YAML that no file has
+  std::map<const Yaml*, Target> known_targets_;
   std::map<const Definition*, Draft*> prototypes_;
   Draft* time_ = nullptr;
 };

@@ -32,6 +32,9 @@ struct LowerOptions {
   bool keep_defaults = false;
   /// Gives what the `as_color` node makes of the port. A material stays one.
   bool as_color = false;
+  /// If it has fields, what they compute from parameters alone becomes further parameters. Only
+  /// `Lowered::arguments_at` keeps those up to date.
+  bool precomputes = false;
 };
 
 /// The output of a kHost node, which a parameter stands for in either mode. The host writes its
@@ -81,6 +84,9 @@ class Graph {
 
   /// Any port, as a DAG whose nodes' locations have the graph's nodes as their `part`.
   Lowered lower(const Port& port, const LowerOptions& options = {}) const;
+  /// Likewise a call of the function, which must outlive it, with a port for each parameter.
+  Lowered lower(const ir::Function& function, std::span<const Port> ports,
+                const LowerOptions& options) const;
   /// Lowers every node, and throws for what only that can find, such as a varying value where a
   /// uniform one is needed.
   void check_all() const;

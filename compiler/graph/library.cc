@@ -69,7 +69,8 @@ bool is_attribute(const ir::Variable& parameter) {
 }
 
 const std::vector<std::string>& node_keys() {
-  static const std::vector<std::string> keys = {"type", "code", "state", "last", "at"};
+  static const std::vector<std::string> keys = {"type", "code",    "state", "last",
+                                                "at",   "presets", "preset"};
   return keys;
 }
 

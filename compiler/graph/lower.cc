@@ -6,6 +6,7 @@
 
 #include "compiler/graph/arguments.hpp"
 #include "compiler/graph/checker.hpp"
+#include "compiler/graph/fields.hpp"
 #include "compiler/graph/outline.hpp"
 #include "compiler/graph/types.hpp"
 
@@ -55,11 +56,30 @@ class Lowering {
     work_for(*port.node);
     Value root = read(port, {});
     if (options_.as_color && !root->type->is_material()) root = shown(root, place_of(port));
-    dag_->set_origin({});
-    return std::move(arguments_).finish(name, std::move(dag_), root);
+    return finish(name, root);
+  }
+
+  Lowered lower(const std::string& name, const ir::Function& function,
+                std::span<const Port> ports) && {
+    for (const Port& port : ports) prepare(port);
+    work_for(*ports.front().node);
+    material::Nodes arguments;
+    for (const Port& port : ports) arguments.push_back(read(port, {}));
+    return finish(name, call(function, std::move(arguments)));
   }
 
  private:
+  Lowered finish(const std::string& name, Value root) {
+    dag_->set_origin({});
+    if (options_.precomputes && fields_.has_worked()) root = arguments_.with_precomputed(root);
+    return std::move(arguments_).finish(name, std::move(dag_), root);
+  }
+
+  Value call(const ir::Function& function, material::Nodes arguments) {
+    const Value value = dag_->call(function, std::move(arguments));
+    return is_about_fields(function) ? fields_.resolve(value) : value;
+  }
+
   /// What is made from now on is charged to the node. The library's lines are no use to anyone.
   void work_for(const Node& node) {
     ir::Location origin = node.place.location;
@@ -161,7 +181,7 @@ class Lowering {
       case Node::Kind::kSubgraph:
         return node.shared != nullptr ? call_shared(node, context) : source(node.result, context);
       default:
-        return dag_->call(*node.function, arguments_of(node, context));
+        return call(*node.function, arguments_of(node, context));
     }
   }
 
@@ -305,6 +325,7 @@ class Lowering {
   const NodeLibrary& library_;
   std::unique_ptr<material::Dag> dag_ = std::make_unique<material::Dag>();
   std::shared_ptr<ir::Module> functions_ = std::make_shared<ir::Module>();
+  FieldResolver fields_{*dag_, *functions_};
   Arguments arguments_;
   std::map<Task, Value> done_;
   std::map<std::pair<const Subgraph*, Context>, Outlined> bodies_;
@@ -314,6 +335,11 @@ class Lowering {
 
 Lowered Graph::lower(const Port& port, const LowerOptions& options) const {
   return Lowering(data_, options).lower(name(), port);
+}
+
+Lowered Graph::lower(const ir::Function& function, std::span<const Port> ports,
+                     const LowerOptions& options) const {
+  return Lowering(data_, options).lower(name(), function, ports);
 }
 
 void Graph::check_all() const {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "compiler/graph/fields.hpp"
+
 namespace traxlab::graph {
 namespace {
 
@@ -78,11 +80,11 @@ class BodyWriter {
   std::unordered_map<const ir::Expr*, const ir::Expr*> copies_;
 };
 
-/// It is cheaper to make again than to pass.
+/// It is cheaper to make again than to pass. The position is passed, since a field may be moved.
 bool is_free_to_repeat(const material::Node& node) {
   if (!node.is_call()) return node.is_constant();
   return node.function->external && node.function->module->name == "::state" &&
-         std::ranges::all_of(node.operands, &ir::Expr::is_constant);
+         !is_position(node) && std::ranges::all_of(node.operands, &ir::Expr::is_constant);
 }
 
 ir::Variable parameter_for(const material::Node& node, const char* name) {

@@ -30,9 +30,13 @@ bool is_free(const Node& node) {
 }  // namespace
 
 const Node* Inliner::expand(Dag& dag, const ir::Function& function, const Nodes& arguments) {
-  const Node* node = Inliner(dag, function, arguments, nullptr).result();
+  const Node* node = attempt(dag, function, arguments);
   if (node == nullptr) refuse_to_inline(function, "branches on a value that is not constant");
   return node;
+}
+
+const Node* Inliner::attempt(Dag& dag, const ir::Function& function, const Nodes& arguments) {
+  return Inliner(dag, function, arguments, nullptr).result();
 }
 
 const Node* Inliner::shortcut(Dag& dag, const ir::Function& function, const Nodes& arguments) {

@@ -13,6 +13,9 @@ class Inliner {
   /// The result of a material, or of another function that gives distribution functions.
   static const Node* expand(Dag& dag, const ir::Function& function, const Nodes& arguments);
 
+  /// Likewise of any function; or null, if it branches on a value that is not constant.
+  static const Node* attempt(Dag& dag, const ir::Function& function, const Nodes& arguments);
+
   /// The result of any other function, if the arguments that are constant leave it nothing to
   /// compute: so `file_texture` of no texture is a constant. Otherwise null.
   static const Node* shortcut(Dag& dag, const ir::Function& function, const Nodes& arguments);

@@ -73,7 +73,11 @@ MDL_INLINE float mdl_floor(float x, int whole) { return mdl_max(mdl_min(float(wh
 #define MDL_READ_ONLY
 MDL_INLINE float mdl_rsqrt(float x) { return 1 / mdl_sqrt(x); }
 MDL_INLINE float mdl_floor(float x, int /*whole*/) { return __builtin_floorf(x); }
-MDL_INLINE int mdl_floor_to_int(float x) { return mdl_int(__builtin_floorf(x)); }
+// Without SSE4.1, floorf is a call.
+MDL_INLINE int mdl_floor_to_int(float x) {
+  const int whole = mdl_int(x);
+  return whole - int(float(whole) > mdl_max(-2147483648.0F, x));
+}
 #endif
 
 #endif

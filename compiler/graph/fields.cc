@@ -1,0 +1,180 @@
+#include "compiler/graph/fields.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compiler/graph/graph.hpp"
+#include "compiler/material/inliner.hpp"
+
+namespace traxlab::graph {
+namespace {
+
+using material::Nodes;
+
+/// A field with more nodes that read the position becomes a function. So a space operator adds no
+/// more than this to the DAG, however its input is shared.
+constexpr std::size_t kLargestCopiedField = 48;
+
+/// Visits what `root` reaches through the nodes that are `wanted`, each after its operands. `visit`
+/// must make its node unwanted.
+template <class Wanted, class Visit>
+void visit_wanted(const material::Node* root, const Wanted& wanted, const Visit& visit) {
+  for (Nodes pending = {root}; !pending.empty();) {
+    const material::Node* const node = pending.back();
+    const std::size_t size = pending.size();
+    if (wanted(node)) {
+      for (std::size_t i = node->operands.size(); i-- > 0;) {
+        if (wanted(node->operand(i))) pending.push_back(node->operand(i));
+      }
+      if (pending.size() > size) continue;
+      visit(*node);
+    }
+    pending.pop_back();
+  }
+}
+
+void add_expressions(const ir::Block& block, std::vector<const ir::Expr*>& expressions) {
+  for (const ir::Stmt* statement : block) {
+    for (const ir::Expr* expression : {statement->target, statement->value}) {
+      if (expression != nullptr) expressions.push_back(expression);
+    }
+    for (const ir::Block* inner : {&statement->body, &statement->otherwise, &statement->step})
+      add_expressions(*inner, expressions);
+    for (const ir::SwitchCase& one : statement->cases) add_expressions(one.body, expressions);
+  }
+}
+
+}  // namespace
+
+bool is_field(const ir::Type* type) {
+  if (type->is(ir::TypeKind::kArray)) type = type->element;
+  return type->name == "Field" && type->qualified_name() == "::traxlab::field::Field";
+}
+
+bool is_about_fields(const ir::Function& function) {
+  return is_field(function.result) ||
+         std::ranges::any_of(function.parameters, is_field, &ir::Variable::type);
+}
+
+bool is_position(const ir::Expr& expression) {
+  return expression.kind == ir::ExprKind::kCall && expression.function->name == "position" &&
+         expression.function->module->name == "::state";
+}
+
+FieldResolver::Value FieldResolver::resolve(Value root) {
+  visit_wanted(
+      root, [&](Value node) { return !resolved_.contains(node); },
+      [&](const material::Node& node) {
+        Nodes operands;
+        for (const ir::Expr* operand : node.operands) operands.push_back(resolved_.at(operand));
+        const Value result = resolve_one(node, std::move(operands));
+        resolved_[&node] = resolved_[result] = result;
+      });
+  return resolved_.at(root);
+}
+
+FieldResolver::Value FieldResolver::resolve_one(const material::Node& node, Nodes operands) {
+  if (node.is_call()) {
+    const ir::Function& function = *node.function;
+    if (node.calls("::traxlab::field::field_at"))
+      return field_at(operands[0], operands[1], node.location);
+    const bool is_operator = function.module != &owner_ && is_about_fields(function);
+    if (!function.external && (is_operator || hides_position(function))) {
+      dag_.set_origin(node.location, function.module->in_library);
+      if (const Value body = material::Inliner::attempt(dag_, function, operands))
+        return resolve(body);
+    }
+  }
+  if (std::ranges::equal(operands, node.operands)) return &node;
+  dag_.set_origin(node.location);
+  return dag_.remake(node, std::move(operands));
+}
+
+bool FieldResolver::hides_position(const ir::Function& function) {
+  if (!function.varying) return false;
+  if (const auto known = hides_position_.find(&function); known != hides_position_.end())
+    return known->second;
+  std::vector<const ir::Expr*> pending;
+  add_expressions(function.body, pending);
+  std::unordered_set<const ir::Expr*> seen;
+  bool found = false;
+  while (!found && !pending.empty()) {
+    const ir::Expr& expression = *pending.back();
+    pending.pop_back();
+    if (!seen.insert(&expression).second) continue;
+    found = is_position(expression) ||
+            (expression.kind == ir::ExprKind::kCall && hides_position(*expression.function));
+    pending.insert(pending.end(), expression.operands.begin(), expression.operands.end());
+  }
+  return hides_position_[&function] = found;
+}
+
+FieldResolver::Value FieldResolver::field_at(Value field, Value point, ir::Location place) {
+  if (is_position(*point)) return field;
+  if (!outlined_.contains(field)) {
+    const Nodes readers = readers_in(field);
+    if (readers.empty()) return field;
+    if (readers.size() <= kLargestCopiedField) return substitute(readers, point);
+    // What is the same everywhere stays outside, where it can still be computed once.
+    Nodes members;
+    for (int i = 0; i < field->type->part_count(); ++i) {
+      const Value member = dag_.member(field, i);
+      members.push_back(member->varying ? member : dag_.constant(ir::Value::zero(member->type)));
+    }
+    outlined_[field] = outline(owner_, "field", field->location,
+                               dag_.operation(ir::Op::kConstruct, field->type, std::move(members)),
+                               {readers.front()});
+  }
+  return call_outlined(field, point, place);
+}
+
+Nodes FieldResolver::readers_in(Value field) {
+  Nodes readers;
+  std::unordered_map<const ir::Expr*, bool> reads;
+  visit_wanted(
+      field, [&](Value node) { return node->varying && !reads.contains(node); },
+      [&](const material::Node& node) {
+        if (node.is_call() && hides_position(*node.function)) {
+          refuse({node.location},
+                 fmt::format("'{}' reads state::position() in a body that branches, so it cannot "
+                             "be given another point: make the position a parameter of it",
+                             node.function->name));
+        }
+        const auto is_reader = [&](const ir::Expr* one) { return reads[one]; };
+        const bool is_one = is_position(node) || std::ranges::any_of(node.operands, is_reader);
+        reads[&node] = is_one;
+        if (is_one) readers.push_back(&node);
+      });
+  return readers;
+}
+
+FieldResolver::Value FieldResolver::substitute(const Nodes& readers, Value point) {
+  std::unordered_map<const ir::Expr*, Value> copies = {{readers.front(), point}};
+  for (const Value node : std::span(readers).subspan(1)) {
+    Nodes operands;
+    for (std::size_t i = 0; i < node->operands.size(); ++i) {
+      const auto copy = copies.find(node->operand(i));
+      operands.push_back(copy != copies.end() ? copy->second : node->operand(i));
+    }
+    dag_.set_origin(node->location);
+    copies[node] = dag_.remake(*node, std::move(operands));
+  }
+  return copies.at(readers.back());
+}
+
+FieldResolver::Value FieldResolver::call_outlined(Value field, Value point, ir::Location place) {
+  const Outlined& body = outlined_.at(field);
+  Nodes arguments = {point};
+  arguments.insert(arguments.end(), body.captured.begin(), body.captured.end());
+  dag_.set_origin(place);
+  const Value call = dag_.call(*body.function, std::move(arguments));
+  Nodes members;
+  for (int i = 0; i < field->type->part_count(); ++i) {
+    const Value member = dag_.member(field, i);
+    members.push_back(member->varying ? dag_.member(call, i) : member);
+  }
+  return dag_.operation(ir::Op::kConstruct, field->type, std::move(members));
+}
+
+}  // namespace traxlab::graph

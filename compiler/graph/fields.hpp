@@ -1,0 +1,48 @@
+// Fields as functions of position. In a DAG a field is a struct whose members read
+// state::position(), and this gives them other points. library/traxlab/field.mdl has the struct.
+#pragma once
+
+#include <unordered_map>
+#include <unordered_set>
+
+#include "compiler/graph/outline.hpp"
+
+namespace traxlab::graph {
+
+/// A Field, or an array of them.
+bool is_field(const ir::Type* type);
+/// Whether it takes or gives one.
+bool is_about_fields(const ir::Function& function);
+/// Whether it calls state::position.
+bool is_position(const ir::Expr& expression);
+
+class FieldResolver {
+ public:
+  /// The functions that it makes belong to `owner`.
+  FieldResolver(material::Dag& dag, ir::Module& owner) : dag_(dag), owner_(owner) {}
+
+  /// The same value, with the bodies of operators in place of their calls and no `field_at` left.
+  /// That parts what an operator does at each point from what it can do once. Changes the DAG's
+  /// origin.
+  const material::Node* resolve(const material::Node* root);
+  bool has_worked() const { return !resolved_.empty(); }
+
+ private:
+  using Value = const material::Node*;
+
+  Value resolve_one(const material::Node& node, material::Nodes operands);
+  bool hides_position(const ir::Function& function);
+  Value field_at(Value field, Value point, ir::Location place);
+  /// What reads the position, each after its operands; the position itself comes first.
+  material::Nodes readers_in(Value field);
+  Value substitute(const material::Nodes& readers, Value point);
+  Value call_outlined(Value field, Value point, ir::Location place);
+
+  material::Dag& dag_;
+  ir::Module& owner_;
+  std::unordered_map<const ir::Expr*, Value> resolved_;
+  std::unordered_map<const ir::Function*, bool> hides_position_;
+  std::unordered_map<Value, Outlined> outlined_;
+};
+
+}  // namespace traxlab::graph
