@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "compiler/graph/graph.hpp"
 #include "compiler/material/inliner.hpp"
@@ -14,7 +15,7 @@ using material::Nodes;
 
 /// A field with more nodes that read the position becomes a function. So a space operator adds no
 /// more than this to the DAG, however its input is shared.
-constexpr std::size_t kLargestCopiedField = 48;
+constexpr std::size_t kLargestCopiedField = 64;
 
 /// Visits what `root` reaches through the nodes that are `wanted`, each after its operands. `visit`
 /// must make its node unwanted.
@@ -77,13 +78,14 @@ FieldResolver::Value FieldResolver::resolve(Value root) {
 FieldResolver::Value FieldResolver::resolve_one(const material::Node& node, Nodes operands) {
   if (node.is_call()) {
     const ir::Function& function = *node.function;
-    if (node.calls("::traxlab::field::field_at"))
-      return field_at(operands[0], operands[1], node.location);
+    if (node.calls("::traxlab::field::field_at")) return field_at(operands[0], operands[1]);
     const bool is_operator = function.module != &owner_ && is_about_fields(function);
     if (!function.external && (is_operator || hides_position(function))) {
       dag_.set_origin(node.location, function.module->in_library);
-      if (const Value body = material::Inliner::attempt(dag_, function, operands))
-        return resolve(body);
+      if (const Value body = material::Inliner::attempt(dag_, function, operands)) {
+        const bool is_one_field = is_field(body->type) && body->type->is(ir::TypeKind::kStruct);
+        return is_one_field ? kept_small(resolve(body), node.location) : resolve(body);
+      }
     }
   }
   if (std::ranges::equal(operands, node.operands)) return &node;
@@ -110,43 +112,31 @@ bool FieldResolver::hides_position(const ir::Function& function) {
   return hides_position_[&function] = found;
 }
 
-FieldResolver::Value FieldResolver::field_at(Value field, Value point, ir::Location place) {
-  if (is_position(*point)) return field;
-  if (!outlined_.contains(field)) {
-    const Nodes readers = readers_in(field);
-    if (readers.empty()) return field;
-    if (readers.size() <= kLargestCopiedField) return substitute(readers, point);
-    // What is the same everywhere stays outside, where it can still be computed once.
-    Nodes members;
-    for (int i = 0; i < field->type->part_count(); ++i) {
-      const Value member = dag_.member(field, i);
-      members.push_back(member->varying ? member : dag_.constant(ir::Value::zero(member->type)));
-    }
-    outlined_[field] = outline(owner_, "field", field->location,
-                               dag_.operation(ir::Op::kConstruct, field->type, std::move(members)),
-                               {readers.front()});
-  }
-  return call_outlined(field, point, place);
-}
-
-Nodes FieldResolver::readers_in(Value field) {
-  Nodes readers;
+FieldResolver::Readers FieldResolver::readers_in(Value field) {
+  Readers readers;
   std::unordered_map<const ir::Expr*, bool> reads;
+  const auto is_reader = [&](const ir::Expr* one) { return reads[one]; };
   visit_wanted(
       field, [&](Value node) { return node->varying && !reads.contains(node); },
       [&](const material::Node& node) {
-        if (node.is_call() && hides_position(*node.function)) {
-          refuse({node.location},
-                 fmt::format("'{}' reads state::position() in a body that branches, so it cannot "
-                             "be given another point: make the position a parameter of it",
-                             node.function->name));
-        }
-        const auto is_reader = [&](const ir::Expr* one) { return reads[one]; };
+        if (node.is_call() && hides_position(*node.function)) readers.hidden = &node;
         const bool is_one = is_position(node) || std::ranges::any_of(node.operands, is_reader);
         reads[&node] = is_one;
-        if (is_one) readers.push_back(&node);
+        if (is_one) readers.nodes.push_back(&node);
       });
   return readers;
+}
+
+FieldResolver::Value FieldResolver::field_at(Value field, Value point) {
+  if (is_position(*point)) return field;
+  const Readers readers = readers_in(field);
+  if (readers.hidden != nullptr) {
+    refuse({readers.hidden->location},
+           fmt::format("'{}' reads state::position() in a body that branches, so it cannot be "
+                       "given another point: make the position a parameter of it",
+                       readers.hidden->function->name));
+  }
+  return readers.nodes.empty() ? field : substitute(readers.nodes, point);
 }
 
 FieldResolver::Value FieldResolver::substitute(const Nodes& readers, Value point) {
@@ -163,16 +153,23 @@ FieldResolver::Value FieldResolver::substitute(const Nodes& readers, Value point
   return copies.at(readers.back());
 }
 
-FieldResolver::Value FieldResolver::call_outlined(Value field, Value point, ir::Location place) {
-  const Outlined& body = outlined_.at(field);
-  Nodes arguments = {point};
-  arguments.insert(arguments.end(), body.captured.begin(), body.captured.end());
-  dag_.set_origin(place);
-  const Value call = dag_.call(*body.function, std::move(arguments));
-  Nodes members;
+FieldResolver::Value FieldResolver::kept_small(Value field, ir::Location place) {
+  const Readers readers = readers_in(field);
+  if (readers.nodes.size() <= kLargestCopiedField || readers.hidden != nullptr) return field;
+  // What is the same everywhere stays outside, where it can still be computed once.
+  Nodes members, varying;
   for (int i = 0; i < field->type->part_count(); ++i) {
-    const Value member = dag_.member(field, i);
-    members.push_back(member->varying ? dag_.member(call, i) : member);
+    const Value member = members.emplace_back(dag_.member(field, i));
+    varying.push_back(member->varying ? member : dag_.constant(ir::Value::zero(member->type)));
+  }
+  dag_.set_origin(place);
+  Nodes arguments = {readers.nodes.front()};
+  const Outlined body = outline(
+      owner_, "field", place, dag_.operation(ir::Op::kConstruct, field->type, varying), arguments);
+  arguments.insert(arguments.end(), body.captured.begin(), body.captured.end());
+  const Value call = dag_.call(*body.function, std::move(arguments));
+  for (int i = 0; i < std::ssize(members); ++i) {
+    if (members[i]->varying) members[i] = dag_.member(call, i);
   }
   return dag_.operation(ir::Op::kConstruct, field->type, std::move(members));
 }

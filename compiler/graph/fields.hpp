@@ -3,7 +3,6 @@
 #pragma once
 
 #include <unordered_map>
-#include <unordered_set>
 
 #include "compiler/graph/outline.hpp"
 
@@ -30,19 +29,24 @@ class FieldResolver {
  private:
   using Value = const material::Node*;
 
+  struct Readers {
+    /// What reads the position, each after its operands; the position itself comes first.
+    material::Nodes nodes;
+    /// A call that reads it where it cannot be replaced, if there is one.
+    Value hidden = nullptr;
+  };
+
   Value resolve_one(const material::Node& node, material::Nodes operands);
   bool hides_position(const ir::Function& function);
-  Value field_at(Value field, Value point, ir::Location place);
-  /// What reads the position, each after its operands; the position itself comes first.
-  material::Nodes readers_in(Value field);
+  Readers readers_in(Value field);
+  Value field_at(Value field, Value point);
   Value substitute(const material::Nodes& readers, Value point);
-  Value call_outlined(Value field, Value point, ir::Location place);
+  Value kept_small(Value field, ir::Location place);
 
   material::Dag& dag_;
   ir::Module& owner_;
   std::unordered_map<const ir::Expr*, Value> resolved_;
   std::unordered_map<const ir::Function*, bool> hides_position_;
-  std::unordered_map<Value, Outlined> outlined_;
 };
 
 }  // namespace traxlab::graph
