@@ -26,7 +26,8 @@ Corners moved(Corners corners, std::size_t first, bool mirrors) {
   return corners;
 }
 
-void append_placed(Mesh& all, const Placement& placement) {
+/// At `centre` in the object's space, and `size` times as large.
+void append_copy(Mesh& all, const Placement& placement, Vec3 centre, float size) {
   const Mesh& mesh = *placement.mesh;
   const Transform& to_world = placement.to_world;
   const bool mirrors = to_world.mirrors();
@@ -49,8 +50,21 @@ void append_placed(Mesh& all, const Placement& placement) {
     all.triangles.push_back({moved(triangle.positions, all.positions.size(), mirrors),
                              static_cast<std::uint32_t>(triangle.material + all.materials.size())});
   }
-  for (const Vec3 position : mesh.positions) all.positions.push_back(to_world.point(position));
-  all.materials.insert(all.materials.end(), mesh.materials.begin(), mesh.materials.end());
+  for (const Vec3 position : mesh.positions)
+    all.positions.push_back(to_world.point(centre + position * size));
+}
+
+/// A point with no radius, or one that has flown off, is left out. But a BVH needs a triangle.
+void append_placed(Mesh& all, const Placement& placement) {
+  constexpr float kFarthestPoint = 1e9F;
+  const std::size_t before = all.triangles.size();
+  for (const auto& [x, y, z, radius] : placement.places) {
+    const bool is_near = std::abs(x) + std::abs(y) + std::abs(z) + radius < kFarthestPoint;
+    if (radius > 0 && is_near) append_copy(all, placement, {x, y, z}, radius);
+  }
+  if (all.triangles.size() == before)
+    append_copy(all, placement, {}, placement.places.empty() ? 1 : 0);
+  std::ranges::copy(placement.mesh->materials, std::back_inserter(all.materials));
 }
 
 /// With a leaf for every triangle, and every array that any layout has.
@@ -64,7 +78,7 @@ std::uint64_t most_map_words(std::uint64_t triangles, const std::vector<Placemen
 
 Geometry::Geometry(std::vector<Placement> placements) : placements_(std::move(placements)) {
   for (const Placement& placement : placements_) {
-    const std::size_t count = placement.mesh->triangles.size();
+    const std::size_t count = placement.mesh->triangles.size() * placement.copies;
     if (placement.transfer_rays > 0) most_vertices_ += 3 * count;
     if ((triangles_ += count) > Mesh::kMaxTriangles) {
       graph::refuse(placement.node->place, fmt::format("with '{}', a layer has over {} triangles",

@@ -11,11 +11,21 @@ using material::Dag;
 using material::Nodes;
 
 constexpr const char* kPassKernels = "::traxlab::pass_kernels";
+constexpr const char* kFieldKernels = "::traxlab::field_kernels";
 constexpr const char* kAsPixel = "as_pixel";
 
 std::string key_of(const graph::Port& port) {
   return fmt::format("{}:{}:{}:{}:{};", port.node->index, port.attribute,
                      fmt::join(port.members, "."), fmt::join(port.swizzle, "."), port.previous);
+}
+
+std::vector<graph::Port> ports_named_by(const ir::Function& function, const graph::Node& node) {
+  std::vector<graph::Port> ports;
+  ports.reserve(function.parameters.size());
+  for (const ir::Variable* parameter : function.parameters) {
+    ports.push_back(node.port(parameter->name));
+  }
+  return ports;
 }
 
 bool is_unset_source(const material::Parameter& parameter, const ir::Value& value) {
@@ -49,12 +59,15 @@ OpenCall KernelMaker::of_function(const std::string& name, const std::vector<gra
 }
 
 OpenCall KernelMaker::of_pass(const std::string& name, const graph::Node& node, double time) {
-  const ir::Function& function = *loader_.load_module(kPassKernels)->find_functions(name).front();
-  std::vector<graph::Port> ports;
-  for (const ir::Variable* parameter : function.parameters) {
-    ports.push_back(node.port(parameter->name));
-  }
-  return of_function(name, ports, time);
+  return of_function(name, ports_named_by(kernel_function(kPassKernels, name), node), time);
+}
+
+OpenCall KernelMaker::of_field(const std::string& name, const graph::Node& node, double time) {
+  return find(name, ports_named_by(kernel_function(kFieldKernels, name), node), Role::kField, time);
+}
+
+const ir::Function& KernelMaker::kernel_function(const char* module, const std::string& name) {
+  return *loader_.load_module(module)->find_functions(name).front();
 }
 
 KernelCall KernelMaker::of_material(const material::CompiledMaterial& material, bool is_one_sided) {
@@ -87,11 +100,19 @@ KernelMaker::Variant KernelMaker::make(const std::string& function,
                                        double time) {
   Variant variant;
   Dag draft;
+  if (role == Role::kField) {
+    variant.sources.push_back(
+        graph_.lower(kernel_function(kFieldKernels, function), ports,
+                     {.time = time, .keep_defaults = true, .precomputes = true}));
+    finish(variant, draft, import(draft, variant, 0, role), role,
+           ports.front().node->name + ' ' + function);
+    return variant;
+  }
   Nodes operands;
   for (const graph::Port& port : ports) {
     // With its defaults as arguments, an effect has the same code wherever it is used.
-    variant.sources.push_back(
-        graph_.lower(port, {.time = time, .keep_defaults = role == Role::kEffect}));
+    variant.sources.push_back(graph_.lower(
+        port, {.time = time, .keep_defaults = role == Role::kEffect, .precomputes = true}));
     operands.push_back(import(draft, variant, operands.size(), role));
   }
   const material::Node* const root =

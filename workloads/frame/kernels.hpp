@@ -32,6 +32,7 @@ class KernelMaker {
     kEffect,     ///< likewise, where a `source` that is not given is the step before
     kShader,     ///< one of several in a pass; gives a float4
     kUnchanged,  ///< likewise: a light or a material
+    kField,      ///< likewise: a field or a pass over points
   };
 
   /// A profile cannot tell apart the users of one function in one pass. So this many shaders,
@@ -46,6 +47,9 @@ class KernelMaker {
   OpenCall of_function(const std::string& name, const std::vector<graph::Port>& ports, double time);
   /// The same, with the node's attributes that its parameters name.
   OpenCall of_pass(const std::string& name, const graph::Node& node, double time);
+  /// Likewise of field_kernels.mdl. Defaults are arguments too, so that setting one compiles
+  /// nothing.
+  OpenCall of_field(const std::string& name, const graph::Node& node, double time);
   /// A model's own material.
   KernelCall of_material(const material::CompiledMaterial& material, bool is_one_sided);
   /// For an object that is given no look.
@@ -65,6 +69,7 @@ class KernelMaker {
     const Kernel* kernel = nullptr;
   };
 
+  const ir::Function& kernel_function(const char* module, const std::string& name);
   OpenCall find(const std::string& function, const std::vector<graph::Port>& ports, Role role,
                 double time);
   Variant make(const std::string& function, const std::vector<graph::Port>& ports, Role role,

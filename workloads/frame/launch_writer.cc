@@ -32,6 +32,9 @@ std::vector<const KernelCall*> calls_of(const Pass& pass) {
   for (const auto* list : {&pass.lights, &pass.drawing.looks}) {
     for (const KernelCall& call : *list) calls.push_back(&call);
   }
+  for (const DrawnField& field : pass.drawing.fields) {
+    calls.insert(calls.end(), {&field.step, &field.tint, &field.look});
+  }
   return calls;
 }
 
@@ -48,12 +51,15 @@ void LaunchWriter::expect(const Pass& pass) {
   std::uint64_t words = kWordsOf<pass_format::Pass>;
   for (const KernelCall* call : calls_of(pass)) {
     linker_.expect(*call);
-    words += kWordsOf<pass_format::Surface>;  // a light's Call is less
+    words += kWordsOf<pass_format::Surface>;  // a light's Call, or a third of a Field, is less
     if (call->kernel != nullptr) words += call->kernel->code.layout().words();
     for (const auto& [offset, word] : call->host_words) {
       if (word.previous) targets_.expect_previous(word.target);
     }
   }
+  if (!pass.drawing.fields.empty()) linker_.expect_fields();
+  if (pass.record.kind == pass_format::Kind::kPoints && pass.points == pass.name)
+    targets_.expect_previous(pass.name);
   most_record_words_ = std::max(most_record_words_, words);
   const std::vector<Placement>& placements = pass.drawing.placements;
   if (!placements.empty() && find_geometry(placements) == geometries_.end()) {
@@ -131,28 +137,55 @@ void LaunchWriter::write_material(const KernelCall& call, double area) {
       .put(static_cast<float>(area > 0 ? 1 / area : 0));
 }
 
+pass_format::Surface LaunchWriter::write_surface(const graph::Node& node, const Transform& to_world,
+                                                 const KernelCall& look, double area) {
+  pass_format::Surface surface{};
+  surface.object_id = static_cast<int>(node.index) + 1;
+  set_rows(surface.object_to_world, to_world);
+  set_rows(surface.world_to_object, to_world.inverse());
+  if (look.kernel != nullptr && is_material(*look.kernel)) {
+    surface.material = linker_.index_of(*look.kernel);
+    write_material(look, area);
+  } else {
+    surface.material = pass_format::kNoMaterial;
+    surface.shader = write_call(look);
+  }
+  return surface;
+}
+
 pass_format::Layer LaunchWriter::write_layer(const Drawing& drawing) {
+  std::vector<pass_format::Field> fields;
+  for (const DrawnField& field : drawing.fields) {
+    pass_format::Field& record = fields.emplace_back(field.record);
+    record.step = write_call(field.step);
+    record.look = write_call(field.tint);
+    record.surface = write_surface(*field.node, field.to_world, field.look, 0);
+  }
+  pass_format::Layer layer = write_meshes(drawing);
+  layer.field_count = static_cast<int>(fields.size());
+  layer.fields = append<pass_format::Field>(fields);
+  return layer;
+}
+
+pass_format::Layer LaunchWriter::write_meshes(const Drawing& drawing) {
   if (drawing.placements.empty()) return {};
   Geometry& geometry = *find_geometry(drawing.placements);
-  pass_format::Layer layer = geometry.use(drawing.placements, memory_);
+  std::vector<Placement> placements = drawing.placements;
+  for (Placement& placement : placements) {
+    if (placement.points.empty()) continue;
+    placement.places.resize(placement.copies);
+    std::memcpy(placement.places.data(), &memory_[targets_.texels(placement.points, false)],
+                std::span(placement.places).size_bytes());
+  }
+  pass_format::Layer layer = geometry.use(placements, memory_);
   std::vector<pass_format::Surface> surfaces;
   std::map<const Kernel*, double> areas;
   for (const Placement& placement : drawing.placements) {
-    pass_format::Surface surface{};
-    surface.object_id = static_cast<int>(placement.node->index) + 1;
-    surface.has_transfer = placement.transfer_rays;
-    set_rows(surface.object_to_world, placement.to_world);
-    set_rows(surface.world_to_object, placement.to_world.inverse());
     for (std::size_t i = 0; i < placement.mesh->materials.size() && !drawing.looks.empty(); ++i) {
       const KernelCall& look = drawing.looks[surfaces.size()];
-      if (look.kernel != nullptr && is_material(*look.kernel)) {
-        surface.material = linker_.index_of(*look.kernel);
-        write_material(look, areas[look.kernel] += geometry.areas()[surfaces.size()]);
-      } else {
-        surface.material = pass_format::kNoMaterial;
-        surface.shader = write_call(look);
-      }
-      surfaces.push_back(surface);
+      const double area = areas[look.kernel] += geometry.areas()[surfaces.size()];
+      surfaces.push_back(write_surface(*placement.node, placement.to_world, look, area));
+      surfaces.back().has_transfer = placement.transfer_rays;
     }
   }
   layer.surfaces = append<pass_format::Surface>(surfaces);
@@ -171,6 +204,7 @@ pass_format::Pass LaunchWriter::write(const Pass& pass) {
   for (const KernelCall& light : pass.lights) lights.push_back(write_call(light));
   record.light_count = static_cast<int>(lights.size());
   record.lights = append<pass_format::Call>(lights);
+  record.points.source = static_cast<int>(targets_.texels(pass.points, pass.points == pass.name));
   record.layer = write_layer(pass.drawing);
   if (pass.target.texels() != 0) record.target = targets_.open(pass.target);
   if (pass.depth) record.depth_texels = targets_.open(*pass.depth).texels;

@@ -29,6 +29,9 @@ class LaunchWriter {
   std::vector<std::uint32_t> arguments_of(const KernelCall& call);
   pass_format::Call write_call(const KernelCall& call);
   void write_material(const KernelCall& call, double area);
+  pass_format::Surface write_surface(const graph::Node& node, const Transform& to_world,
+                                     const KernelCall& look, double area);
+  pass_format::Layer write_meshes(const Drawing& drawing);
   pass_format::Layer write_layer(const Drawing& drawing);
   std::list<Geometry>::iterator find_geometry(const std::vector<Placement>& placements);
 

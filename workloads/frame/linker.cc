@@ -55,8 +55,9 @@ void Linker::link(int texture_spaces) {
   functions.emplace_back("nullptr");  // so that there is one
   linked_.code += fmt::format(
       "extern \"C\" MdlFunction* const frame_functions[] = {{{}}};\n"
-      "extern \"C\" const bool frame_has_materials = {};\n",
-      fmt::join(functions, ", "), !materials.empty());
+      "extern \"C\" const bool frame_has_materials = {};\n"
+      "extern \"C\" const bool frame_has_fields = {};\n",
+      fmt::join(functions, ", "), !materials.empty(), has_fields_);
 }
 
 std::vector<std::uint32_t> Linker::argument_words(const KernelCall& call) {

@@ -12,6 +12,7 @@ class Linker {
  public:
   /// For every call of every frame. Its kernel must outlive this.
   void expect(const KernelCall& call);
+  void expect_fields() { has_fields_ = true; }
   /// Then, once. Throws InputError for a texture that is missing.
   void link(int texture_spaces);
 
@@ -31,6 +32,7 @@ class Linker {
   material::ResourceTable named_;  // by arguments
   std::optional<backend::LinkUnit> unit_;
   tracer::LinkedMaterials linked_;
+  bool has_fields_ = false;
 };
 
 inline bool is_material(const Kernel& kernel) { return kernel.code.root()->type->is_material(); }

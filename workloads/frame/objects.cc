@@ -11,6 +11,12 @@
 namespace traxlab::frame {
 namespace {
 
+constexpr int kPointDetail = 8;
+
+bool is_drawn(const graph::Node& node) {
+  return is_hosted(node, "object") || is_hosted(node, "raymarch_field");
+}
+
 /// Of an object or a layer. One that comes from a blocking node counts as not given.
 std::optional<graph::Port> look_of(const Attributes& owner) {
   const auto has = [&](const char* name) {
@@ -32,7 +38,7 @@ std::vector<Objects::Member> Objects::drawn_by(const Attributes& pass, double ti
   std::vector<Member> members;
   if (!pass.is_given("layer")) {
     for (const graph::Node* node : graph_.nodes()) {
-      if (!is_hosted(*node, "object") || is_blocked(*node, time)) continue;
+      if (!is_drawn(*node) || is_blocked(*node, time)) continue;
       members.push_back({node, look_of({graph_, *node, time})});
     }
   } else if (const graph::Node* const layer = pass.link("layer")) {
@@ -50,7 +56,7 @@ void Objects::add_members(const graph::Node& layer, double time,
   const Attributes attributes(graph_, layer, time);
   const std::optional<graph::Port> look = look_of(attributes);
   for (const graph::Port& link : attributes.links("objects")) {
-    if (!is_hosted(*link.node, "object")) {
+    if (!is_drawn(*link.node)) {
       attributes.refuse("objects", fmt::format("lists '{}', which is no object", link.node->name));
     }
     members.push_back({link.node, look ? look : look_of({graph_, *link.node, time})});
@@ -86,7 +92,9 @@ const Objects::Model& Objects::model_of(const Attributes& object) {
   const ir::SourceFile* const naming = graph::place_of(object.node().port("model")).location.file;
   const std::filesystem::path path =
       naming == nullptr ? std::filesystem::path(file) : naming->path.parent_path() / file;
-  const int shape = object.whole("shape"), detail = object.whole("detail");
+  const bool is_coarse = object.is_given("points") && !object.is_given("detail");
+  const int shape = object.whole("shape"),
+            detail = is_coarse ? kPointDetail : object.whole("detail");
   const bool needs_vertices = object.whole("transfer_rays") > 0;
   const std::string key = file.empty() ? fmt::format("{} {} {}", shape, detail, needs_vertices)
                                        : "file " + path.lexically_normal().string();

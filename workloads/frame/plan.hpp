@@ -2,6 +2,7 @@
 // makes it from the graph, and the renderer turns it into memory and launches.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -58,8 +59,24 @@ struct Placement {
   const scene::Mesh* mesh = nullptr;
   Transform to_world;
   int transfer_rays = 0;
+  /// Unless it is empty, the target with the points at which the mesh is copied, and their number.
+  std::string points = {};
+  std::uint32_t copies = 1;
+  /// Their positions and radii, which are known only once that has been filled.
+  std::vector<std::array<float, 4>> places = {};
 
   bool operator==(const Placement&) const = default;
+};
+
+/// A raymarch_field. The renderer fills in its record's calls and surface.
+struct DrawnField {
+  const graph::Node* node = nullptr;
+  Transform to_world;
+  pass_format::Field record = {};
+  KernelCall step = {};
+  /// Its `field_look`, and its shader or material; no kernels where only shapes matter.
+  KernelCall tint = {};
+  KernelCall look = {};
 };
 
 /// What a pass draws. Layers of the same placements share one BVH, whatever their looks.
@@ -67,6 +84,7 @@ struct Drawing {
   std::vector<Placement> placements;
   /// For each placement, one for each material of its mesh; or none, where only shapes matter.
   std::vector<KernelCall> looks;
+  std::vector<DrawnField> fields;
 };
 
 struct Pass {
@@ -80,6 +98,8 @@ struct Pass {
   KernelCall kernel = {};
   std::vector<KernelCall> lights = {};
   Drawing drawing = {};
+  /// The points that it starts from, if any. Its own name stands for the frame before.
+  std::string points = {};
 };
 
 struct Plan {

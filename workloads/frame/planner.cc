@@ -58,7 +58,7 @@ std::vector<HostWord> matrix_words(const Transform& transform) {
 
 bool have_same_meshes(const std::vector<Placement>& a, const std::vector<Placement>& b) {
   const auto identity = [](const Placement& each) {
-    return std::tie(each.node, each.mesh, each.transfer_rays);
+    return std::tie(each.node, each.mesh, each.transfer_rays, each.copies);
   };
   return std::ranges::equal(a, b, {}, identity, identity);
 }
@@ -176,13 +176,18 @@ bool Planner::is_held(const graph::Node& node, const std::string& target) {
 
 void Planner::schedule(const graph::Node& node) {
   static const std::map<std::string, Scheduler, std::less<>> kSchedulers = {
+      {"apply_vector_field", &Planner::add_changed_points},
       {"blit", &Planner::add_blit},
       {"camera", &Planner::add_camera},
       {"cube_cross", &Planner::add_cube_cross},
       {"cube_map", &Planner::add_cube_map},
+      {"particles", &Planner::add_particles},
+      {"point_grid", &Planner::add_point_grid},
       {"post_stack", &Planner::add_post_stack},
       {"processor", &Planner::add_processor},
+      {"sample_field_points", &Planner::add_changed_points},
       {"screen", &Planner::add_screen},
+      {"select_points_with_field", &Planner::add_changed_points},
       {"sh_capture", &Planner::add_sh_capture},
       {"shadow_map", &Planner::add_shadow_map}};
   refuse_cycle(waiting_, node, "these passes read each other",

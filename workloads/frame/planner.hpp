@@ -45,8 +45,19 @@ class Planner {
   void add_cube_map(const Attributes& cube);
   void add_shadow_map(const Attributes& map);
   void add_lit(Pass pass, const Attributes& attributes);
+  void add_shape(const graph::Node& object, Drawing& drawing);
+  void add_look(const Objects::Member& member, Drawing& drawing);
   void add_transfer(const Pass& drawing_pass);
   std::vector<HostWord> shadow_words(const graph::Node& map, const std::string& target) const;
+
+  // Fields and points: field_passes.cc.
+  DrawnField drawn_field(const graph::Node& node);
+  void add_particles(const Attributes& particles);
+  void add_point_grid(const Attributes& grid);
+  void add_changed_points(const Attributes& change);
+  void add_points(Pass pass);
+  /// Schedules its attribute `points`. Null if that is not given, or is blocking.
+  const Target* points_of(const Attributes& reader);
 
   // Passes of pixels: pixel_passes.cc.
   void add_screen(const Attributes& screen);
@@ -70,6 +81,7 @@ class Planner {
   std::size_t last_step_ = 0;  // of the stack that is shown; 0 for all
   std::vector<graph::Port> all_lights_;
   std::set<std::string> depths_read_;
+  std::set<const graph::Node*> point_sets_;
 
   // Since the last rewind.
   std::map<std::string, Target> rendered_;

@@ -92,6 +92,12 @@ std::uint32_t Targets::number(const std::string& name, bool previous) const {
   return found->second.descriptions + (previous ? kDescriptionWords : 0) - resources_ - 1;
 }
 
+std::uint32_t Targets::texels(const std::string& name, bool previous) const {
+  if (number(name, previous) == 0) return 0;
+  const Entry& entry = targets_.at(name);
+  return (previous ? entry.before : entry.now).value().texels;
+}
+
 scene::Picture Targets::picture(const Target& target) const {
   scene::Picture picture{target.width, target.height * target.faces, {}};
   picture.rgb.resize(3 * target.texels());

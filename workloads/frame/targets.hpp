@@ -32,6 +32,8 @@ class Targets {
   pass_format::Target open(const Target& target);
   /// As a texture; 0, the invalid one, if it holds nothing.
   std::uint32_t number(const std::string& name, bool previous) const;
+  /// Where its texels are; likewise.
+  std::uint32_t texels(const std::string& name, bool previous) const;
   /// In linear light, with a cube's faces one above another. Black if it holds nothing.
   scene::Picture picture(const Target& target) const;
 

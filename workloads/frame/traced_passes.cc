@@ -59,6 +59,8 @@ void Planner::add_camera(const Attributes& camera) {
   Pass pass = {
       .name = node.name, .type = node.type_name, .node = &node, .target = sized_target(camera)};
   pass.record.view = Projection(camera).view(pass.target);
+  pass.record.fog_density = camera.number("fog_density");
+  pass.record.fog = as_triple(camera.vector("fog"));
   add_lit(std::move(pass), camera);
 }
 
@@ -71,6 +73,41 @@ void Planner::add_cube_map(const Attributes& cube) {
   add_lit(std::move(pass), cube);
 }
 
+void Planner::add_shape(const graph::Node& object, Drawing& drawing) {
+  if (is_hosted(object, "raymarch_field")) return drawing.fields.push_back(drawn_field(object));
+  const Attributes attributes(graph_, object, time_);
+  Placement placement = objects_.place(object, time_);
+  if (const Target* const points = points_of(attributes)) {
+    placement.points = points->name;
+    placement.copies = points->width;
+  } else if (attributes.is_given("points")) {
+    placement.places = {{0, 0, 0, 0}};  // they are blocking
+  }
+  drawing.placements.push_back(std::move(placement));
+}
+
+/// For the shape that was added last.
+void Planner::add_look(const Objects::Member& member, Drawing& drawing) {
+  using Role = KernelMaker::Role;
+  KernelCall given;
+  if (member.look) {
+    const Role role = member.look->type()->is_material() ? Role::kUnchanged : Role::kShader;
+    given = close(kernels_.of_port(*member.look, role, time_));
+  }
+  if (is_hosted(*member.node, "raymarch_field")) {
+    DrawnField& field = drawing.fields.back();
+    field.tint =
+        close(kernels_.of_field("field_look", *field.node, field.node->computed_at(time_)));
+    field.look = member.look ? given : kernels_.plain_shader();
+  } else if (member.look) {
+    drawing.looks.insert(drawing.looks.end(), drawing.placements.back().mesh->materials.size(),
+                         given);
+  } else {
+    std::ranges::copy(objects_.own_looks(drawing.placements.back()),
+                      std::back_inserter(drawing.looks));
+  }
+}
+
 void Planner::add_lit(Pass pass, const Attributes& attributes) {
   using Role = KernelMaker::Role;
   pass_format::Pass& record = pass.record;
@@ -79,22 +116,16 @@ void Planner::add_lit(Pass pass, const Attributes& attributes) {
   record.samples =
       options_.samples != 0 ? static_cast<int>(options_.samples) : attributes.whole("samples");
   record.bounces = static_cast<int>(options_.bounces.value_or(attributes.whole("bounces")));
-  record.follows_diffuse = attributes.whole("renderer");
+  enum : std::uint8_t { kDirect, kPath, kSteps };  // as frame_types.mdl's renderer_kind
+  record.follows_diffuse = attributes.whole("renderer") == kPath ? 1 : 0;
+  record.shows_steps = attributes.whole("renderer") == kSteps ? 1 : 0;
   pass.kernel = close(kernels_.of_port(pass.node->port("background"), Role::kShader, time_));
 
   for (const Objects::Member& member : objects_.drawn_by(attributes, time_)) {
-    const Placement& placement =
-        pass.drawing.placements.emplace_back(objects_.place(*member.node, time_));
-    std::vector<KernelCall>& looks = pass.drawing.looks;
-    if (member.look) {
-      const Role role = member.look->type()->is_material() ? Role::kUnchanged : Role::kShader;
-      looks.insert(looks.end(), placement.mesh->materials.size(),
-                   close(kernels_.of_port(*member.look, role, time_)));
-    } else {
-      std::ranges::copy(objects_.own_looks(placement), std::back_inserter(looks));
-    }
+    add_shape(*member.node, pass.drawing);
+    add_look(member, pass.drawing);
   }
-  if (!pass.drawing.placements.empty()) {
+  if (!pass.drawing.placements.empty() || !pass.drawing.fields.empty()) {
     for (const graph::Port& light :
          attributes.is_given("lights") ? attributes.links("lights") : all_lights_) {
       if (is_blocked(*light.node, time_)) continue;
@@ -113,7 +144,8 @@ void Planner::add_transfer(const Pass& drawing_pass) {
       transferred_, [&](const auto& earlier) { return have_same_meshes(earlier, placements); });
   if (known == transferred_.end()) {
     transferred_.push_back(placements);
-  } else if (std::exchange(*known, placements) == placements) {
+  } else if (std::exchange(*known, placements) == placements &&
+             std::ranges::all_of(placements, &std::string::empty, &Placement::points)) {
     return;
   }
   Pass pass = {.name = drawing_pass.name + ".transfer", .type = "transfer"};
@@ -127,7 +159,7 @@ void Planner::add_shadow_map(const Attributes& map) {
   pass.record.kind = pass_format::Kind::kShadowMap;
   pass.record.view = Projection(map).view(pass.target);
   for (const Objects::Member& member : objects_.drawn_by(map, time_)) {
-    pass.drawing.placements.push_back(objects_.place(*member.node, time_));
+    add_shape(*member.node, pass.drawing);
   }
   add(std::move(pass));
 }

@@ -111,11 +111,7 @@ class MeshWorld {
 
   static void set_tangents(Vector along_u, Vector along_v, SurfacePoint& point) {
     const Vector normal = point.normal;
-    Vector across = cross(normal, along_u);
-    if (dot(across, across) < 1e-12F) {  // the corners' tangents cancel, and any will do
-      across = cross(normal, normal.x * normal.x < 0.5F ? Vector{1, 0, 0} : Vector{0, 1, 0});
-    }
-    across = unit(across);
+    const Vector across = across_from(normal, along_u);
     point.tangent_u = cross(across, normal);
     point.tangent_v = facing(across, -along_v);
   }

@@ -40,6 +40,15 @@ inline Vector beyond(const SurfacePoint& point, Vector direction, float epsilon)
   return point.position + direction * (epsilon / max(cosine, 0.02F));
 }
 
+/// The unit vector at right angles to both. If `tangent` is zero or along the normal, any will do.
+inline Vector across_from(Vector normal, Vector tangent) {
+  Vector across = cross(normal, tangent);
+  if (dot(across, across) < 1e-12F) {
+    across = cross(normal, normal.x * normal.x < 0.5F ? Vector{1, 0, 0} : Vector{0, 1, 0});
+  }
+  return unit(across);
+}
+
 /// What generated code is given for a point, with the arrays that it points to.
 class PointState : public MdlState {
  public:

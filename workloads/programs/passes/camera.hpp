@@ -22,6 +22,7 @@ class CameraRay {
       const Hit hit = layer.nearest_hit(path_.ray);
       if (i == 0) depth = min(depth, hit.t + pass.view.near);
       if (!hit) return with_background();
+      if (pass.fog_density > 0) cross_fog(hit.t);
       if (!shade(hit)) break;
     }
     return {path_.light, 1};
@@ -34,11 +35,22 @@ class CameraRay {
     return {path_.light + path_.filter * behind.rgb, 1 - uncovered_ * (1 - behind.alpha)};
   }
 
+  OUT_OF_LINE void cross_fog(float distance) {
+    // e^-x, as the 16th power of a series for a 16th of x.
+    const float x = distance * pass.fog_density * (1.F / 16);
+    float kept = 1 / (1 + x * (1 + x * (0.5F + x * (1.F / 6))));
+    for (int i = 0; i < 4; ++i) kept *= kept;
+    path_.light = path_.light + path_.filter * as_vector(pass.fog) * (1 - kept);
+    path_.filter = path_.filter * kept;
+    uncovered_ *= kept;
+  }
+
   // Each of these returns whether the ray goes on.
 
   bool shade(const Hit& hit) {
     SurfacePoint point;
-    const pass_format::Surface& surface = layer.describe(hit, path_.ray, path_.spread, point);
+    Rgba tint = {grey(1), 1};
+    const pass_format::Surface& surface = layer.describe(hit, path_.ray, path_.spread, point, tint);
     const bool sees_front = dot(point.face_normal, path_.ray.direction) < 0;
     shading.begin(hit, -path_.ray.direction, surface.has_transfer != 0 && sees_front);
     if (frame_has_materials) {
@@ -46,11 +58,12 @@ class CameraRay {
       if (mdl_has_volumes && !medium.is_clear) {
         path_.filter = path_.filter * medium.transmittance(hit.t);
       }
-      if (surface.material != pass_format::kNoMaterial) return shade_material(point, sees_front);
+      if (surface.material != pass_format::kNoMaterial)
+        return shade_material(point, sees_front, tint);
     }
     const Rgba own = call<Rgba>(surface.shader, PointState(point, pass.time, 1));
-    const float opacity = min(max(own.alpha, 0.F), 1.F);
-    path_.light = path_.light + path_.filter * own.rgb * opacity;
+    const float opacity = min(max(own.alpha * tint.alpha, 0.F), 1.F);
+    path_.light = path_.light + path_.filter * own.rgb * tint.rgb * opacity;
     if (opacity == 1) return false;
     path_.filter = path_.filter * (1 - opacity);
     uncovered_ *= 1 - opacity;
@@ -64,15 +77,17 @@ class CameraRay {
     return true;
   }
 
-  OUT_OF_LINE bool shade_material(const SurfacePoint& point, bool sees_front) {
+  OUT_OF_LINE bool shade_material(const SurfacePoint& point, bool sees_front, Rgba tint) {
     Shader shader(Materials{pass.materials, pass.resources, pass.time}, point);
     if (!sees_front && path_.is_from_camera() && shader.has(material_format::kIsOneSided)) {
       return pass_through(point);
     }
-    if (const float opacity = shader.opacity(); opacity < 1 && path_.sampler.next().x >= opacity) {
+    if (const float opacity = shader.opacity() * tint.alpha;
+        opacity < 1 && path_.sampler.next().x >= opacity) {
       return pass_through(point);
     }
     uncovered_ = 0;
+    if (frame_has_fields) path_.filter = path_.filter * tint.rgb;
     shader.init();
     const Vertex vertex(path_, shader, point, point.face_normal);
     if (mdl_has_emission && shader.has(material_format::kEmits)) {
@@ -130,6 +145,29 @@ inline MdlFloat2 within_pixel(int sample, float share) {
   const unsigned up = 0x80000000U + 0x9E3779B9U * sample;
   return {(static_cast<float>(sample) + 0.5F) * share,
           static_cast<float>(static_cast<int>(up >> 8)) * 0x1p-24F};
+}
+
+/// From black through blue, red and yellow, to white at the layer's largest max_steps.
+OUT_OF_LINE inline void trace_steps() {
+  const Lens lens;
+  int most = 1;
+  for (int i = 0; frame_has_fields && i < pass.layer.field_count; ++i) {
+    const int own = trax_pointer<const pass_format::Field>(pass.layer.fields)[i].max_steps;
+    if (own > most) most = own;
+  }
+  fill_target([&](Pixel pixel, int index) {
+    static constexpr Color kHeat[] = {
+        {0, 0, 0}, {0.02F, 0.1F, 0.7F}, {0.9F, 0.05F, 0.05F}, {1, 0.8F, 0}, {1, 1, 1}};
+    Spread unused;
+    const int before = marching.steps;
+    const Hit hit = layer.nearest_hit(lens.ray(pixel, {0.5F, 0.5F}, unused));
+    if (pass.depth_texels != 0)
+      store_floats(pass.depth_texels, index, {grey(hit.t + pass.view.near), 1});
+    const float level =
+        4 * min(static_cast<float>(marching.steps - before) / static_cast<float>(most), 1.F);
+    const int band = level < 4 ? static_cast<int>(level) : 3;
+    return Rgba{mix(kHeat[band], kHeat[band + 1], level - static_cast<float>(band)), 1};
+  });
 }
 
 OUT_OF_LINE inline void trace_picture() {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../material/mesh_world.hpp"
-#include "launch.hpp"
+#include "fields.hpp"
 
 /// By this thread.
 inline int rays_traced = 0;
@@ -13,21 +13,32 @@ class Layer {
   Hit nearest_hit(const Ray& ray) const {
     if (is_empty()) return {kFarAway};
     ++rays_traced;
-    return meshes_.nearest_hit(ray, kFarAway);
+    Hit hit = has_meshes() ? meshes_.nearest_hit(ray, kFarAway) : Hit{kFarAway};
+    meet_fields(ray, hit);
+    return hit;
   }
 
   bool is_blocked(const Ray& ray, float reach) const {
     if (is_empty()) return false;
     ++rays_traced;
-    return meshes_.is_blocked(ray, reach);
+    if (has_meshes() && meshes_.is_blocked(ray, reach)) return true;
+    Hit hit = {reach};
+    meet_fields(ray, hit);
+    return bool(hit);
   }
 
-  /// Fills in the point, and gives its look.
+  /// Fills in the point, and gives its look. A field has a `tint` too, which multiplies that.
   const pass_format::Surface& describe(const Hit& hit, const Ray& ray, const Spread& spread,
-                                       SurfacePoint& point) const {
-    meshes_.describe(hit, ray, spread, point);
+                                       SurfacePoint& point, Rgba& tint) const {
+    const bool is_field = FieldObject::is_on_one(hit);
+    if (is_field) {
+      tint = FieldObject::of(hit).describe(ray, hit.t, spread, point);
+    } else {
+      meshes_.describe(hit, ray, spread, point);
+    }
     const auto& surface =
-        trax_pointer<const pass_format::Surface>(pass.layer.surfaces)[point.material];
+        is_field ? FieldObject::of(hit).surface()
+                 : trax_pointer<const pass_format::Surface>(pass.layer.surfaces)[point.material];
     point.material = surface.material;
     point.direction = ray.direction;
     point.object_id = surface.object_id;
@@ -48,7 +59,10 @@ class Layer {
   }
 
  private:
-  static bool is_empty() { return pass.layer.surfaces == 0; }
+  static bool has_meshes() { return pass.layer.surfaces != 0; }
+  static bool is_empty() {
+    return !has_meshes() && !(frame_has_fields && pass.layer.field_count != 0);
+  }
 
   const MeshWorld meshes_{pass.layer.corners, 0};
 };

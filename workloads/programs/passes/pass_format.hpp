@@ -4,11 +4,14 @@
 
 namespace pass_format {
 
-enum class Kind : int { kPixels, kCamera, kShadowMap, kHarmonics, kTransfer };
+enum class Kind : int { kPixels, kCamera, kShadowMap, kHarmonics, kTransfer, kPoints };
 /// In the order of frame_types.mdl's target_format.
 enum class Format : int { kFloats, kBytes, kSrgbBytes };
 /// The first three are in the order of lighting.mdl's projection.
 enum class Lens : int { kPerspective, kOrthographic, kAllAround, kCube };
+
+/// In the order of field.mdl's field_mapping.
+enum class FieldMapping : int { kLocal, kDominantAxis, kXy, kXz, kYz };
 
 constexpr int kHarmonics = 9;
 /// An environment is summed in this many parts, however many threads there are.
@@ -50,6 +53,24 @@ struct Surface {
   float world_to_object[3][4];
 };
 
+/// The attributes of a raymarch_field, and kernels from field_kernels.mdl.
+struct Field {
+  Call step, look;
+  Triple low, high;  ///< a box around it, in its own space
+  int max_steps;
+  float min_distance, max_distance, normal_distance;
+  float occlusion, occlusion_distance;
+  float texture_scale;
+  FieldMapping mapping;
+  Surface surface;
+};
+
+struct Points {
+  int source;  ///< the texels of the points before this pass; or 0
+  int steps;
+  float seconds;  ///< in each step
+};
+
 /// A vertex that is given transfer coefficients.
 struct Vertex {
   Triple position, normal;
@@ -58,12 +79,14 @@ struct Vertex {
 
 /// The header's words lead to its BVH.
 struct Layer {
-  int surfaces;  ///< 0 if it is empty
+  int surfaces;  ///< 0 if it has no triangles
   int corners;   ///< see MeshWorld
   int vertex_count;
   int vertices;
   int corner_vertices;  ///< for each triangle, three indices of `vertices`
   int transfer;         ///< kHarmonics floats for each vertex
+  int field_count;
+  int fields;
 };
 
 /// Header word TRAX_START_CAMERA has its address.
@@ -79,6 +102,10 @@ struct Pass {
   int samples;
   int bounces;
   int follows_diffuse;
+  int shows_steps;
+  Triple fog;
+  float fog_density;
+  Points points;
   float time;
   int resources;
   int materials;

@@ -2,6 +2,7 @@
 // launched once for each pass, whose record says which of these it is.
 #include "camera.hpp"
 #include "harmonics.hpp"
+#include "points.hpp"
 
 namespace {
 
@@ -30,13 +31,15 @@ void run_pass() {
     case pass_format::Kind::kPixels:
       return compute_pixels();
     case pass_format::Kind::kCamera:
-      return trace_picture();
+      return pass.shows_steps != 0 ? trace_steps() : trace_picture();
     case pass_format::Kind::kShadowMap:
       return trace_depths();
     case pass_format::Kind::kHarmonics:
       return capture_harmonics();
     case pass_format::Kind::kTransfer:
       return compute_transfer();
+    case pass_format::Kind::kPoints:
+      return compute_points();
   }
 }
 
@@ -45,4 +48,5 @@ void run_pass() {
 void trax_main() {
   run_pass();
   if (rays_traced > 0) trax_count("rays", rays_traced);
+  count_marching();
 }

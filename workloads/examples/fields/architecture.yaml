@@ -1,0 +1,34 @@
+# An arcade, from stair combines and repeats. It is path traced, and its MDL material is textured
+# by the field's local coordinates.
+format: 1
+nodes:
+  pier: {type: box_sdf, center: [0, 1.5, 0], size: [0.45, 3, 0.45]}
+  beam: {type: box_sdf, center: [0, 3.15, 0], size: [4, 0.4, 0.8]}
+  bay: {type: stair_combine_sdf, fields: [$pier, $beam], k: 0.75, steps: 4}
+  row: {type: repeat_field_limit, field: $bay, size: 2.6, start: -7, stop: 1}
+  near: {type: translate_field, field: $row, translation: [0, 0, 2]}
+  rows: {type: reflect_field, field: $near, plane_normal: [0, 0, 1]}
+  ground: {type: set_sdf_material, field: {type: plane_sdf}, color_field: $tiles}
+  tiles: {type: raster_3d_field, scale: 1.3, offset: [0, 0.5, 0], line_width: 0.02, color_a: 0.8, color_b: 0.35}
+  standing: {type: stair_combine_sdf, fields: [$rows, $ground], k: 0.4, steps: 3}
+  basin: {type: cylinder_sdf, center: [2.6, 0, 0], radius: 0.55, height: 1}
+  whole: {type: stair_combine_sdf, fields: [$standing, $basin], method: difference_stairs, k: 0.3}
+
+  grain: {type: noise, position: "state::texture_coordinate(0)", scale: 3}
+  stone: {type: diffuse, tint: {type: mix, a: "#d9a877", b: "#f3dfc0", t: $grain}}
+  hall: {type: raymarch_field, field: $whole, material: $stone, max_steps: 200}
+  orb: {type: object, translate: [2.6, 0.75, 0], scale: 0.5, material: {type: metal, tint: "#ffd27a", roughness: 0.1}}
+
+  sun: {type: directional_light, toward: [0.5, 1, 1.1], tint: "#ffe9cc", intensity: 3}
+  eye:
+    type: camera
+    position: [9.5, 2, 1.1]
+    target: [0, 1.5, -0.5]
+    angle: 38
+    renderer: path
+    bounces: 2
+    samples: 32
+    background: "#a9c6ea"
+    fog: "#a9c6ea"
+    fog_density: 0.015
+  screen: {type: screen, source: $eye, size: [320, 180]}

@@ -1,0 +1,209 @@
+// A layer's fields. Each is marched in its own space, and only within its box.
+#pragma once
+
+#include <initializer_list>
+
+#include "../bvh.hpp"
+#include "launch.hpp"
+#include "march.hpp"
+
+/// Whether any layer has a field. The linker sees it, and drops all this if none has.
+extern "C" const bool frame_has_fields;
+
+/// By this thread.
+inline struct { int rays, steps, unfinished; } marching = {};
+
+inline constexpr MdlFloat3 kNoSpaces[material_format::kMostTextureSpaces] = {};
+
+/// A field is a function of the position alone.
+inline MdlState field_state = {.normal = {0, 0, 1},
+                               .geom_normal = {0, 0, 1},
+                               .text_coords = kNoSpaces,
+                               .tangent_u = kNoSpaces,
+                               .tangent_v = kNoSpaces,
+                               .world_to_object = kIdentityRows,
+                               .object_to_world = kIdentityRows,
+                               .meters_per_scene_unit = 1,
+                               .text_coords_dx = kNoSpaces,
+                               .text_coords_dy = kNoSpaces};
+
+class FieldObject {
+ public:
+  explicit FieldObject(int index)
+      : record_(trax_pointer<const pass_format::Field>(pass.layer.fields)[index]) {}
+
+  /// A hit on field `index` has the complement of that in place of a triangle.
+  static bool is_on_one(const Hit& hit) {
+    return frame_has_fields && static_cast<int>(hit.triangle) < 0;
+  }
+  static FieldObject of(const Hit& hit) { return FieldObject(~static_cast<int>(hit.triangle)); }
+
+  const pass_format::Surface& surface() const { return record_.surface; }
+
+  /// How far along the ray it is, if that is less than `reach`; or else `reach`.
+  OUT_OF_LINE float distance_along(const Ray& ray, float reach) const {
+    const Vector gaze = own_vector(ray.direction);
+    const float shrink = invsqrt(dot(gaze, gaze));
+    const Ray own = {own_point(ray.origin), gaze * shrink};
+    MarchLimits limits = {0, reach / shrink, record_.min_distance, record_.max_steps};
+    clip(own.origin.x, own.direction.x, record_.low.x, record_.high.x, limits);
+    clip(own.origin.y, own.direction.y, record_.low.y, record_.high.y, limits);
+    clip(own.origin.z, own.direction.z, record_.low.z, record_.high.z, limits);
+    if (!(limits.start < limits.end)) return reach;
+    limits.end = min(limits.end, limits.start + record_.max_distance);
+
+    field_state.animation_time = pass.time;
+    const Kernel kernel(record_.step);
+    const March done = march([&](float t) { return kernel.at<FieldSample>(own.at(t)); }, limits);
+    ++marching.rays;
+    marching.steps += done.steps;
+    if (done.ending == March::Ending::kUnfinished) ++marching.unfinished;
+    const bool is_met = done.ending == March::Ending::kHit || done.is_closing_in;
+    return is_met ? min(done.t * shrink, reach) : reach;
+  }
+
+  /// Fills in the point's place, directions and texture coordinates. Gives what multiplies its
+  /// look.
+  OUT_OF_LINE Rgba describe(const Ray& ray, float t, const Spread& spread,
+                            SurfacePoint& point) const {
+    struct Look {
+      Rgba tint;
+      Vector local;
+    };
+    point.position = ray.at(t);
+    const Vector place = own_point(point.position);
+    const Vector normal = normal_at(place, -own_vector(ray.direction));
+    Look look = Kernel(record_.look).at<Look>(place);
+    if (record_.occlusion > 0) look.tint.rgb = look.tint.rgb * openness(place, normal);
+
+    point.face_normal = point.normal = unit(world_normal(normal));
+    const Mapping mapping = mapping_for(normal);
+    set_tangents(mapping.u, point);
+    for (int i = 0; i < mdl_texture_spaces; ++i) point.spaces[i] = mapping.of(look.local);
+    const auto set_change = [&](SurfacePoint::Change& change, const Ray& of_ray) {
+      change.position = change_at_hit(of_ray, ray.direction, t, point.normal);
+      change.normal = {0, 0, 0};
+      const Vector move = mapping.of(own_vector(change.position));
+      for (int i = 0; i < mdl_texture_spaces; ++i) change.spaces[i] = move;
+    };
+    set_change(point.dx, spread.dx);
+    set_change(point.dy, spread.dy);
+    return look.tint;
+  }
+
+ private:
+  /// A Call whose addresses have been looked up.
+  class Kernel {
+   public:
+    explicit Kernel(pass_format::Call call)
+        : function_(frame_functions[call.function]), arguments_(trax_pointer(call.arguments)) {}
+
+    template <class Result>
+    TRAX_INLINE Result at(Vector place) const {
+      Result result;
+      field_state.position = to_mdl(place);
+      function_(&result, &field_state, resources_, arguments_, nullptr);
+      return result;
+    }
+
+   private:
+    MdlFunction* const function_;
+    const void* const arguments_;
+    const void* const resources_ = trax_pointer(pass.resources);
+  };
+
+  /// The directions in which the texture coordinates grow.
+  struct Mapping {
+    Vector u, v, w;
+
+    Vector of(Vector a) const { return {dot(a, u), dot(a, v), dot(a, w)}; }
+  };
+
+  static void clip(float origin, float direction, float low, float high, MarchLimits& limits) {
+    const float inverse = 1 / direction;
+    const float a = (low - origin) * inverse, b = (high - origin) * inverse;
+    limits.start = max(inverse < 0 ? b : a, limits.start);
+    limits.end = min(inverse < 0 ? a : b, limits.end);
+  }
+
+  static Vector start_of(const float (&row)[4]) { return {row[0], row[1], row[2]}; }
+
+  static Vector times(const float (&rows)[3][4], Vector a) {
+    return {dot(start_of(rows[0]), a), dot(start_of(rows[1]), a), dot(start_of(rows[2]), a)};
+  }
+
+  Vector own_vector(Vector a) const { return times(surface().world_to_object, a); }
+
+  Vector own_point(Vector a) const {
+    const auto& rows = surface().world_to_object;
+    return own_vector(a) + Vector{rows[0][3], rows[1][3], rows[2][3]};
+  }
+
+  Vector world_normal(Vector own) const {
+    const auto& rows = surface().world_to_object;
+    return start_of(rows[0]) * own.x + start_of(rows[1]) * own.y + start_of(rows[2]) * own.z;
+  }
+
+  /// From taps at the corners of a tetrahedron. Where the field is level or NaN, `otherwise`.
+  Vector normal_at(Vector place, Vector otherwise) const {
+    static constexpr Vector kCorners[] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
+    const Kernel kernel(record_.step);
+    const float reach = record_.normal_distance;
+    Vector sum = {0, 0, 0};
+    for (const Vector corner : kCorners) {
+      sum = sum + corner * kernel.at<FieldSample>(place + corner * reach).distance;
+    }
+    const float square = dot(sum, sum);
+    return unit(square > 1e-30F && square < 1e30F ? sum : otherwise);
+  }
+
+  /// 1 where nothing else is nearer than this surface is, at three heights above it.
+  float openness(Vector place, Vector normal) const {
+    const Kernel kernel(record_.step);
+    float hidden = 0;
+    for (const float share : {0.2F, 0.5F, 1.F}) {
+      const float height = share * record_.occlusion_distance;
+      const float away = kernel.at<FieldSample>(place + normal * height).distance;
+      hidden += min(max(1 - away / height, 0.F), 1.F);
+    }
+    return max(1 - record_.occlusion * hidden * (1.F / 3), 0.F);
+  }
+
+  Mapping mapping_for(Vector normal) const {
+    using Kind = pass_format::FieldMapping;
+    const float scale = record_.texture_scale;
+    const Vector x = {scale, 0, 0}, y = {0, scale, 0}, z = {0, 0, scale}, squares = normal * normal;
+    Kind kind = record_.mapping;
+    if (kind == Kind::kDominantAxis) {
+      const float most = largest(squares);
+      kind = squares.z == most ? Kind::kXy : squares.y == most ? Kind::kXz : Kind::kYz;
+    }
+    return kind == Kind::kXz   ? Mapping{x, z, y}
+           : kind == Kind::kYz ? Mapping{z, y, x}
+                               : Mapping{x, y, z};
+  }
+
+  void set_tangents(Vector own_u, SurfacePoint& point) const {
+    point.tangent_v = across_from(point.normal, times(surface().object_to_world, own_u));
+    point.tangent_u = cross(point.tangent_v, point.normal);
+  }
+
+  const pass_format::Field& record_;
+};
+
+/// Lowers the hit to that on any field which is nearer.
+TRAX_INLINE void meet_fields(const Ray& ray, Hit& hit) {
+  for (int i = 0; frame_has_fields && i < pass.layer.field_count; ++i) {
+    const float t = FieldObject(i).distance_along(ray, hit.t);
+    if (!(t < hit.t)) continue;
+    hit.t = t;
+    hit.triangle = ~i;
+  }
+}
+
+inline void count_marching() {
+  if (!frame_has_fields || marching.rays == 0) return;
+  trax_count("marched rays", marching.rays);
+  trax_count("march steps", marching.steps);
+  trax_count("rays that reached max_steps", marching.unfinished);
+}
