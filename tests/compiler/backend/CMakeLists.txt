@@ -10,9 +10,10 @@ target_link_libraries(traxlab_test_vulkan PRIVATE Vulkan::Vulkan)
 
 traxlab_test(backend
   SOURCES batch.cc combiners_test.cc command_test.cc curves_test.cc derivatives_test.cc
-          distributions_test.cc image_files_test.cc language_test.cc
+          distributions_test.cc fields_test.cc image_files_test.cc language_test.cc
           link_unit_test.cc lobes_test.cc materials_test.cc random_function.cc textures_test.cc
-  LIBRARIES traxlab::backend traxlab::scene traxlab::sim traxlab_test_command traxlab_test_statistics
+  LIBRARIES traxlab::backend traxlab::graph traxlab::scene traxlab::sim traxlab_test_command
+            traxlab_test_statistics
             traxlab_test_vulkan PkgConfig::stb)
 
 add_executable(gpu_check gpu_check.cc)
