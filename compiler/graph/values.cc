@@ -287,6 +287,7 @@ std::string to_yaml(const ir::Value& value) {
     return to_yaml(value[0]);
   }
   std::vector<std::string> parts;
+  parts.reserve(type->part_count());
   for (int i = 0; i < type->part_count(); ++i) {
     parts.push_back((type->fields.empty() ? "" : type->fields[i].name + ": ") + to_yaml(value[i]));
   }
