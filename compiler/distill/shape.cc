@@ -9,8 +9,8 @@ namespace {
 
 /// No parameter of a class-compiled material has this in its path.
 constexpr char kUnknownMark = '?';
-/// Of a shape's nodes tried against a term's. The five models take under 200.
-constexpr int kMaxShapeSteps = 2000;
+/// Of a shape's nodes tried against a term's. It bounds the search through a user's.
+constexpr int kMaxShapeSteps = 20'000;
 
 /// It recurses over the shape, which is small, and never over the term.
 class ShapeReader {
@@ -55,8 +55,23 @@ class ShapeReader {
       return read(shape->operand(1), rest, path);
     }
     if (shape->is(ir::Op::kSplat)) return fits_splat(shape, term, path);
-    return attempt([&] { return fits_operands(shape, term, path); }) ||
-           fits_collapsed(shape, term, path);
+    if (shape->is_call() && term->calls("::df::specular_bsdf") &&
+        shape->operand("roughness_u") != nullptr) {
+      return fits_smooth(shape, term, path);
+    }
+    // Outer layers go first, so a gloss over diffuse is not taken for a coat over no gloss.
+    return fits_collapsed(shape, term, path) || fits_operands(shape, term, path);
+  }
+
+  /// A specular lobe is a glossy one of no roughness.
+  bool fits_smooth(const Node* shape, const Node* term, const std::string& path) {
+    const Node* zero = terms_.dag().constant(ir::Value::of_float(0));
+    const auto agrees = [&](const char* name) {
+      return shape->operand(name) != nullptr &&
+             read(shape->operand(name), term->operand(name), material::join_path(path, name));
+    };
+    return read(shape->operand("roughness_u"), zero, "") &&
+           read(shape->operand("roughness_v"), zero, "") && agrees("tint") && agrees("mode");
   }
 
   bool fits_splat(const Node* shape, const Node* term, const std::string& path) {

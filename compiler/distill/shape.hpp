@@ -22,7 +22,7 @@ int unknown_number(const Node& node);
 
 /// A reading for each of `count` unknowns, if some values of them turn `shape` into `term`, which
 /// is at `path`. It knows that a layer of weight 0 is its base and that a layer of weight 1 hides
-/// its base, and it solves `x * x` and `c - x`.
+/// its base, that a specular lobe is a smooth glossy one, and it solves `x * x` and `c - x`.
 std::optional<std::vector<Reading>> read_shape(const Node* shape, const Node* term,
                                                const std::string& path, int count, Terms& terms);
 

@@ -11,6 +11,7 @@ namespace {
 std::string as_identifier(std::string name) {
   std::ranges::replace_if(
       name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+  name.erase(0, name.find_first_not_of('_'));
   return is_identifier(name) ? name : "the_" + name;
 }
 

@@ -7,6 +7,7 @@
 #include "app/compare/picture_error.hpp"
 #include "app/material/ball.hpp"
 #include "app/material/forms/saving.hpp"
+#include "compiler/backend/textures/texture_pack.hpp"
 #include "support/error.hpp"
 #include "support/worker_pool.hpp"
 #include "workloads/baking/baked_material.hpp"
@@ -78,10 +79,12 @@ std::string measure_bytes(const Form& form, const FormsOptions& options) {
   workload.layout.num_samples = 1;
   const Record record = finished_ball(form, workload, options.machine).record;
   const MaterialCost& cost = record.material_cost.value();
+  const std::size_t empty_pack =
+      4 * backend::pack_textures(material::ResourceTable(), false).words.size();
   const FormMeasures measures = {sim::ratio(static_cast<double>(cost.thread_cycles().total()),
                                             static_cast<double>(cost.points)),
                                  record.reported().statistics.cycles, cost.code_bytes,
-                                 cost.resource_bytes};
+                                 cost.resource_bytes - empty_pack};
   return as_bytes(&measures, 1);
 }
 
