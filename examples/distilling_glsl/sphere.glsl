@@ -15,21 +15,25 @@ const int DIRECTIONS = 64;  // for each lobe, at each of those
 
 // From the mipmap level whose texels cover that solid angle.
 vec3 light_from(vec3 direction, float solid_angle) {
-  vec2 uv = vec2(atan(direction.z, direction.x) / (2.0 * PI), asin(clamp(direction.y, -1.0, 1.0)) / PI);
+  vec2 uv = vec2(atan(direction.z, direction.x) / (2.0 * PI),
+                 asin(clamp(direction.y, -1.0, 1.0)) / PI);
   vec2 size = vec2(textureSize(environment, 0));
-  return textureLod(environment, uv + 0.5, 0.5 * log2(solid_angle * size.x * size.y / (4.0 * PI))).rgb;
+  float level = 0.5 * log2(solid_angle * size.x * size.y / (4.0 * PI));
+  return textureLod(environment, uv + 0.5, level).rgb;
 }
 
 // Hammersley's points, shared out among a pixel's points.
 vec2 spread(int point, int direction) {
   uint i = uint(point * DIRECTIONS + direction);
-  return vec2(float(bitfieldReverse(i)) * exp2(-32.0), (float(i) + 0.5) / float(POINTS * DIRECTIONS));
+  return vec2(float(bitfieldReverse(i)) * exp2(-32.0),
+              (float(i) + 0.5) / float(POINTS * DIRECTIONS));
 }
 
 vec3 about(vec3 normal, float cosine, float turn) {
   vec3 across = normalize(cross(abs(normal.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0), normal));
   float sine = sqrt(max(1.0 - cosine * cosine, 0.0));
-  return normal * cosine + sine * (across * cos(2.0 * PI * turn) + cross(normal, across) * sin(2.0 * PI * turn));
+  return normal * cosine +
+         sine * (across * cos(2.0 * PI * turn) + cross(normal, across) * sin(2.0 * PI * turn));
 }
 
 float fifth_power(float cosine) { return pow(clamp(1.0 - cosine, 0.0, 1.0), 5.0); }
@@ -90,7 +94,8 @@ vec3 shade(MdlState state, vec3 eye, int point) {
   vec3 base = get_base_color(state), normal = get_normal(state);
   float metallic = get_metallic(state), coat = get_clearcoat(state);
   float specular = get_specular(state), reflectivity = get_reflectivity(state);
-  vec3 light = glossy(normal, eye, get_roughness(state), mix(vec3(specular * reflectivity), base, metallic),
+  vec3 light = glossy(normal, eye, get_roughness(state),
+                      mix(vec3(specular * reflectivity), base, metallic),
                       mix(specular, 1.0, metallic), point);
   light += (1.0 - metallic) * base * matte(normal, eye, specular, reflectivity, point);
   if (coat > 0.0) {

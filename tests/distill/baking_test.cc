@@ -153,6 +153,11 @@ TEST_F(Baking, IslandsGetGuttersAndOverlapIsRefused) {
   EXPECT_THAT([&] { baked("position().x", options); }, RefusesWith("belong to two places"));
   options.allow_overlap = true;
   EXPECT_NO_THROW(baked("position().x", options));
+
+  faces = square(0, 1, 0);
+  for (baking::Vertex& vertex : faces[1]) vertex.texture_spaces[0] = {};
+  EXPECT_THAT([&] { baked("position().x", over(faces, 16)); },
+              RefusesWith("50.0% of the mesh's surface has no"));
 }
 
 // Read back by the texture runtime's own reader.

@@ -37,6 +37,8 @@ struct Atlas::Outline {
     return (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0]);
   }
 
+  bool has_area() const { return std::abs(twice_area()) > 1e-12; }
+
   Weights weights(double px, double py) const {
     Weights found;
     for (int i = 0; i < 3; ++i) {
@@ -106,7 +108,7 @@ Atlas::Outline Atlas::outline(std::uint32_t face) const {
 
 void Atlas::draw(std::uint32_t face, std::vector<float>& distances, std::vector<bool>& overlaps) {
   const Outline corners = outline(face);
-  if (!(std::abs(corners.twice_area()) > 1e-12)) return;
+  if (!corners.has_area()) return;
   const auto [first_row, end_row] =
       texels_near(std::ranges::min(corners.y), std::ranges::max(corners.y), height_);
   for (std::uint32_t row = first_row; row < end_row; ++row) {
@@ -132,6 +134,15 @@ void Atlas::draw(std::uint32_t face, std::vector<float>& distances, std::vector<
 
 std::size_t Atlas::covered_count() const {
   return owners_.size() - std::ranges::count(owners_, kNoFace);
+}
+
+double Atlas::unmapped_share() const {
+  double unmapped = 0, all = 0;
+  for (std::uint32_t face = 0; face < faces_.size(); ++face) {
+    all += area_of(faces_[face]);
+    if (!outline(face).has_area()) unmapped += area_of(faces_[face]);
+  }
+  return unmapped == 0 ? 0 : unmapped / all;
 }
 
 Vertex Atlas::point(std::size_t texel, double x, double y, Vec3& face_normal) const {

@@ -39,6 +39,8 @@ struct UvRange {
 /// The unit square, grown to hold every face.
 UvRange range_of(const Faces& faces);
 
+float area_of(const Face& face);
+
 /// Which face each texel shows.
 class Atlas {
  public:
@@ -53,6 +55,9 @@ class Atlas {
   std::size_t covered_count() const;
   /// Of texels whose centres lie in two faces, at different places in space.
   std::size_t overlap_count() const { return overlap_count_; }
+
+  /// Of the faces' area in space, the share that has none in texture space.
+  double unmapped_share() const;
 
   /// Fills the texels that it does not cover: the nearest `gutter` rings from their neighbours, and
   /// the rest with the mean, so that filtering and mipmaps bring in no black.

@@ -155,12 +155,17 @@ class Oven {
     }
     const double share =
         static_cast<double>(atlas.overlap_count()) / static_cast<double>(atlas.covered_count());
-    if (share > kToleratedOverlap && !options_.allow_overlap) {
-      throw InputError(fmt::format(
-          "{:.1f}% of the mesh's texels belong to two places on it, where the material differs. "
-          "Unwrap it, bake one part with --mesh-material NAME, or pass --allow-overlap",
-          100 * share));
-    }
+    if (options_.allow_overlap) return;
+    refuse_unless_rare(share, "texels belong to two places on it, where the material differs");
+    refuse_unless_rare(atlas.unmapped_share(), "surface has no texture coordinates of its own");
+  }
+
+  static void refuse_unless_rare(double share, std::string_view fault) {
+    if (share <= kToleratedOverlap) return;
+    throw InputError(
+        fmt::format("{:.1f}% of the mesh's {}. Unwrap it, bake one part with "
+                    "--mesh-material NAME, or pass --allow-overlap",
+                    100 * share, fault));
   }
 
   void sample(std::size_t texel, double x, double y, std::span<float> values) const {

@@ -50,6 +50,11 @@ Faces ball_faces(int rings) {
   return faces;
 }
 
+float area_of(const Face& face) {
+  return length(cross(face[1].position - face[0].position, face[2].position - face[0].position)) /
+         2;
+}
+
 UvRange range_of(const Faces& faces) {
   constexpr float kRounding = 1e-4F;
   scene::Box box;

@@ -24,12 +24,10 @@ Vec3 mean_of(const Texture& texture) {
   return {part(0), part(1), part(2)};
 }
 
-float area_of(const Faces& faces) {
+float total_area(const Faces& faces) {
   double area = 0;
-  for (const Face& face : faces) {
-    area += length(cross(face[1].position - face[0].position, face[2].position - face[0].position));
-  }
-  return static_cast<float>(area / 2);
+  for (const Face& face : faces) area += area_of(face);
+  return static_cast<float>(area);
 }
 
 /// One channel of a glTF texture, which a factor multiplies.
@@ -202,7 +200,7 @@ std::vector<File> to_gltf(const BakedValues& parameters, const std::string& name
                           const Faces& faces, bool emits_power, const std::filesystem::path& file,
                           PixelFormat format) {
   GltfDocument document(file, parameters.bake);
-  const float area = emits_power ? std::max(area_of(faces), 1e-20F) : 1;
+  const float area = emits_power ? std::max(total_area(faces), 1e-20F) : 1;
   return document.finish(faces, GltfMaterial(parameters, document, format).write(name, area));
 }
 
