@@ -109,6 +109,7 @@ const Node* Dag::parameter(const std::string& path, const ir::Type* type, int in
   return intern(std::move(node));
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): as `call` and `remake` take them
 const Node* Dag::operation(ir::Op op, const ir::Type* type, Nodes operands, ir::Location location) {
   if (const Node* simpler = simplify_operation(*this, op, type, operands, location)) return simpler;
   Node node = node_of_kind(ir::ExprKind::kOperation, type, location, operands);

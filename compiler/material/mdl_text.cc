@@ -150,6 +150,7 @@ std::string MdlText::scalar_text(const Operand& matrix) {
 std::string MdlText::operation_text(ir::Op op, const ir::Type* type,
                                     const std::vector<Operand>& parts) {
   std::vector<std::string> operands;
+  operands.reserve(parts.size());
   for (const Operand& part : parts) {
     operands.push_back(scales_matrix(op, type) ? scalar_text(part) : part.text);
   }

@@ -39,7 +39,7 @@ class DagWriter : StandaloneText {
     for (const auto& module : material.modules()) know_modules(module);
     new_name(name);
     Nodes nodes = post_order(material.root());
-    std::ranges::stable_partition(nodes, &Node::is_parameter);
+    std::stable_partition(nodes.begin(), nodes.end(), std::mem_fn(&Node::is_parameter));
     uses_[material.root()] = 1;
     for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) count_operands(**node);
 

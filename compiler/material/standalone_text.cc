@@ -74,7 +74,7 @@ std::string StandaloneText::function_name(const ir::Function& function) {
   if (is_imported(function)) return prefix(function.module->name) + function.name;
   if (const auto found = functions_.find(&function); found != functions_.end())
     return found->second;
-  const std::string name = functions_[&function] = new_name(function.name);
+  std::string name = functions_[&function] = new_name(function.name);
   Scope scope;
   std::vector<std::string> parameters;
   for (const ir::Variable* parameter : function.parameters) {
@@ -173,7 +173,7 @@ std::string StandaloneText::statement_text(const ir::Stmt& statement, Scope& sco
     case Kind::kBlock:
       return body();
     case Kind::kIf: {
-      const std::string text = fmt::format("if ({}) {}", value, body());
+      std::string text = fmt::format("if ({}) {}", value, body());
       if (statement.otherwise.empty()) return text;
       return text + " else " + block_text(statement.otherwise, scope, indent);
     }

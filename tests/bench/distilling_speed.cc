@@ -1,7 +1,7 @@
 // The speed of distilling and baking, against its targets. Exits with 1 if one is missed.
 //
 //   distilling_speed [CORPUS]
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 #include <functional>

@@ -93,6 +93,7 @@ class GltfMaterial {
 
   static std::vector<float> factors(const std::vector<Channel>& channels, float scale = 1) {
     std::vector<float> found;
+    found.reserve(channels.size());
     for (const Channel& one : channels) found.push_back(one.factor() * scale);
     return found;
   }
