@@ -71,10 +71,12 @@ TEST_F(Operators, KeepToTheirLipschitzBoundsAndTheirBoxes) {
     float tightest = 0;
     for (int i = 0; i < 120; ++i) {
       const Vec3 p = random_point(i % 2 == 0 ? 3 : 1.2F);
-      const Vec3 q = p + random_point(i % 3 == 0 ? 2 : 0.02F);
+      const Vec3 q = i % 3 == 0 ? random_point(1) : p + random_point(0.02F);
       const ir::Value here = sampled.at(p);
-      const float distance = here[0].as_float(), most = here[3].as_float() * length(q - p);
-      const float change = std::abs(sampled.distance(q) - distance);
+      const float distance = here[0].as_float(), most = here[3][0].as_float() * length(q - p);
+      const float there = sampled.distance(q), change = std::abs(there - distance);
+      const float most_if_near = here[3][1].as_float() * length(q - p);
+      ASSERT_TRUE(there > 0.1F || change <= most_if_near + 1e-5F) << node;
       ASSERT_LE(change, most + 1e-5F) << node;
       tightest = std::max(tightest, change / most);
       const ir::Value& box = here[4];
