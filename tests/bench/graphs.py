@@ -85,8 +85,9 @@ def nesting_figure(traxlab: Path, file: Path) -> Figure:
 
 
 def cycle_figures(traxlab: Path, scratch: Path) -> Iterator[Figure]:
-    for name, options in {"on the ball": [], "on the ball, as a class": ["--class"],
-                          "its tint alone": ["--path", "surface.scattering.base.tint"]}.items():
+    cases: dict[str, list[str]] = {"on the ball": [], "on the ball, as a class": ["--class"],
+                                   "its tint alone": ["--path", "surface.scattering.base.tint"]}
+    for name, options in cases.items():
         cycles = []
         for ending in (".yaml", ".mdl"):
             run([traxlab, "material", "render", SAME.with_suffix(ending), "--size", "32", *options,
