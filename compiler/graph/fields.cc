@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_set>
 
 #include "compiler/graph/graph.hpp"
@@ -46,7 +47,43 @@ void add_expressions(const ir::Block& block, std::vector<const ir::Expr*>& expre
   }
 }
 
+/// Each once.
+std::vector<const ir::Expr*> expressions_in(const ir::Function& function) {
+  std::vector<const ir::Expr*> all, pending;
+  add_expressions(function.body, pending);
+  std::unordered_set<const ir::Expr*> seen;
+  while (!pending.empty()) {
+    const ir::Expr* const expression = pending.back();
+    pending.pop_back();
+    if (!seen.insert(expression).second) continue;
+    all.push_back(expression);
+    pending.insert(pending.end(), expression->operands.begin(), expression->operands.end());
+  }
+  return all;
+}
+
+/// Without its operands. Infinite if it is, or calls, an external function other than the position.
+double inlined_size(const ir::Expr& expression,
+                    std::unordered_map<const ir::Function*, double>& known) {
+  if (expression.kind == ir::ExprKind::kOperation || is_position(expression)) return 1;
+  if (expression.kind != ir::ExprKind::kCall) return 0;
+  if (expression.function->external) return INFINITY;
+  if (const auto found = known.find(expression.function); found != known.end())
+    return found->second;
+  double size = 0;
+  for (const ir::Expr* one : expressions_in(*expression.function))
+    size += inlined_size(*one, known);
+  return known[expression.function] = size;
+}
+
 }  // namespace
+
+bool is_arithmetic(const material::Node* root, double most_expressions) {
+  std::unordered_map<const ir::Function*, double> known;
+  double size = 0;
+  for (const material::Node* node : material::post_order(root)) size += inlined_size(*node, known);
+  return size <= most_expressions;
+}
 
 bool is_field(const ir::Type* type) {
   if (type->is(ir::TypeKind::kArray)) type = type->element;
@@ -97,18 +134,10 @@ bool FieldResolver::hides_position(const ir::Function& function) {
   if (!function.varying) return false;
   if (const auto known = hides_position_.find(&function); known != hides_position_.end())
     return known->second;
-  std::vector<const ir::Expr*> pending;
-  add_expressions(function.body, pending);
-  std::unordered_set<const ir::Expr*> seen;
-  bool found = false;
-  while (!found && !pending.empty()) {
-    const ir::Expr& expression = *pending.back();
-    pending.pop_back();
-    if (!seen.insert(&expression).second) continue;
-    found = is_position(expression) ||
-            (expression.kind == ir::ExprKind::kCall && hides_position(*expression.function));
-    pending.insert(pending.end(), expression.operands.begin(), expression.operands.end());
-  }
+  const bool found = std::ranges::any_of(expressions_in(function), [&](const ir::Expr* one) {
+    return is_position(*one) ||
+           (one->kind == ir::ExprKind::kCall && hides_position(*one->function));
+  });
   return hides_position_[&function] = found;
 }
 

@@ -15,6 +15,10 @@ bool is_about_fields(const ir::Function& function);
 /// Whether it calls state::position.
 bool is_position(const ir::Expr& expression);
 
+/// Whether it needs nothing but its arguments and the position, and has at most so many
+/// expressions with every call inlined.
+bool is_arithmetic(const material::Node* root, double most_expressions);
+
 class FieldResolver {
  public:
   /// The functions that it makes belong to `owner`.

@@ -57,7 +57,7 @@ void LaunchWriter::expect(const Pass& pass) {
       if (word.previous) targets_.expect_previous(word.target);
     }
   }
-  if (!pass.drawing.fields.empty()) linker_.expect_fields();
+  for (const DrawnField& field : pass.drawing.fields) linker_.expect_step(*field.step.kernel);
   if (pass.record.kind == pass_format::Kind::kPoints && pass.points == pass.name)
     targets_.expect_previous(pass.name);
   most_record_words_ = std::max(most_record_words_, words);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "support/error.hpp"
+#include "workloads/frame/lane_code.hpp"
 
 namespace traxlab::frame {
 namespace {
@@ -30,6 +31,7 @@ void Linker::link(int texture_spaces) {
   backend::LinkUnit& unit = unit_.emplace(options);
 
   std::vector<std::string> functions;
+  std::vector<const Kernel*> steps;
   std::vector<tracer::TableMaterial> materials;
   for (const Kernel* kernel : kernels_) {
     int& index = indices_[kernel];
@@ -44,6 +46,7 @@ void Linker::link(int texture_spaces) {
     } else {
       index = static_cast<int>(functions.size());
       functions.push_back(unit.add(kernel->code, "").name);
+      steps.push_back(steps_.contains(kernel->hash) ? kernel : nullptr);
     }
   }
   for (const auto* series :
@@ -57,7 +60,8 @@ void Linker::link(int texture_spaces) {
       "extern \"C\" MdlFunction* const frame_functions[] = {{{}}};\n"
       "extern \"C\" const bool frame_has_materials = {};\n"
       "extern \"C\" const bool frame_has_fields = {};\n",
-      fmt::join(functions, ", "), !materials.empty(), has_fields_);
+      fmt::join(functions, ", "), !materials.empty(), !steps_.empty());
+  linked_.code += lane_code(steps, options);
 }
 
 std::vector<std::uint32_t> Linker::argument_words(const KernelCall& call) {

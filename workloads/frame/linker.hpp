@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "workloads/frame/plan.hpp"
 #include "workloads/tracer/material_table.hpp"
@@ -12,7 +13,8 @@ class Linker {
  public:
   /// For every call of every frame. Its kernel must outlive this.
   void expect(const KernelCall& call);
-  void expect_fields() { has_fields_ = true; }
+  /// Of a field, as well.
+  void expect_step(const Kernel& kernel) { steps_.insert(kernel.hash); }
   /// Then, once. Throws InputError for a texture that is missing.
   void link(int texture_spaces);
 
@@ -32,7 +34,7 @@ class Linker {
   material::ResourceTable named_;  // by arguments
   std::optional<backend::LinkUnit> unit_;
   tracer::LinkedMaterials linked_;
-  bool has_fields_ = false;
+  std::set<std::string> steps_;  // by hash
 };
 
 inline bool is_material(const Kernel& kernel) { return kernel.code.root()->type->is_material(); }

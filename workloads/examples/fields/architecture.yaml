@@ -2,9 +2,9 @@
 # by the field's local coordinates.
 format: 1
 nodes:
-  pier: {type: box_sdf, center: [0, 1.5, 0], size: [0.45, 3, 0.45]}
-  beam: {type: box_sdf, center: [0, 3.15, 0], size: [4, 0.4, 0.8]}
-  bay: {type: stair_combine_sdf, fields: [$pier, $beam], k: 0.75, steps: 4}
+  pier: {type: box_sdf, center: [0, 1.45, 0], size: [0.45, 2.9, 0.45]}
+  beam: {type: box_sdf, center: [0, 3.15, 0], size: [4, 0.4, 1.6]}
+  bay: {type: stair_combine_sdf, fields: [$pier, $beam], k: 0.6, steps: 3}
   row: {type: repeat_field_limit, field: $bay, size: 2.6, start: -7, stop: 1}
   near: {type: translate_field, field: $row, translation: [0, 0, 2]}
   rows: {type: reflect_field, field: $near, plane_normal: [0, 0, 1]}
@@ -15,19 +15,19 @@ nodes:
   whole: {type: stair_combine_sdf, fields: [$standing, $basin], method: difference_stairs, k: 0.3}
 
   grain: {type: noise, position: "state::texture_coordinate(0)", scale: 3}
-  stone: {type: diffuse, tint: {type: mix, a: "#d9a877", b: "#f3dfc0", t: $grain}}
+  stone: {type: diffuse, tint: {type: mix, a: "#b87a4a", b: "#e3c9a2", t: $grain}}
   hall: {type: raymarch_field, field: $whole, material: $stone, max_steps: 200}
   orb: {type: object, translate: [2.6, 0.75, 0], scale: 0.5, material: {type: metal, tint: "#ffd27a", roughness: 0.1}}
 
-  sun: {type: directional_light, toward: [0.5, 1, 1.1], tint: "#ffe9cc", intensity: 3}
+  sun: {type: directional_light, toward: [0.5, 1, 1.1], tint: "#ffe9cc", intensity: 3.6}
   eye:
     type: camera
-    position: [9.5, 2, 1.1]
+    position: [10, 1.7, 0.9]
     target: [0, 1.5, -0.5]
     angle: 38
     renderer: path
-    bounces: 2
-    samples: 32
+    bounces: 3
+    samples: 64
     background: "#a9c6ea"
     fog: "#a9c6ea"
     fog_density: 0.015

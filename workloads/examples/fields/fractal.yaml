@@ -5,8 +5,8 @@ nodes:
     type: custom_sdf
     Offset: [1, 1, 1]
     A: 3    # the scale of each round
-    B: 4    # how many rounds
-    C: 0.12 # a turn in each, in radians
+    B: 3    # how many rounds
+    C: 0.06 # a turn in each, in radians
     code: |
       float3 q = p;
       float size = 1.0, c = cos(C), s = sin(C);
@@ -36,5 +36,5 @@ nodes:
   floor: {type: object, shape: plane, translate: [0, -1.05, 0], scale: 40, shader: {type: lambert_shader, tint: "#39435a"}}
   sun: {type: directional_light, toward: [0.2, 1.4, 1], tint: "#fff2e0"}
   sky: {type: ambient_light, tint: "#c4d8ff", intensity: 1.4}
-  eye: {type: camera, position: [4.6, 3.2, 3.6], target: [0, -0.2, 0], angle: 27, samples: 8}
+  eye: {type: camera, position: [4.6, 3.2, 3.6], target: [0, -0.2, 0], angle: 30, samples: 8}
   screen: {type: screen, source: $eye, size: [320, 180]}

@@ -42,5 +42,5 @@ nodes:
 
   sun: {type: directional_light, toward: [-1, 1.6, 1.3], shadow: {type: no_shadow}}
   sky: {type: ambient_light, intensity: 0.7}
-  eye: {type: camera, position: [0, 3.2, 6], target: [0, 0.85, 0], angle: 28, samples: 8}
+  eye: {type: camera, position: [0, 3.2, 6], target: [0, 0.85, 0], angle: 29, samples: 8}
   screen: {type: screen, source: $eye, size: [320, 180]}

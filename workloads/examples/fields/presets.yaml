@@ -31,5 +31,5 @@ nodes:
   floor: {type: object, shape: plane, scale: 60, shader: {type: lambert_shader, tint: "#e4e0d8"}}
   sun: {type: directional_light, toward: [-0.8, 1.6, 1.2], tint: "#fff2e0", intensity: 2.4}
   sky: {type: ambient_light, tint: "#cfe0ff", intensity: 1.3}
-  eye: {type: camera, position: [0, 6, 14], target: [0, 0.8, 0], angle: 17.5, samples: 8}
+  eye: {type: camera, position: [0.15, 6, 14], target: [0.15, 0.8, 0], angle: 18.5, samples: 8}
   screen: {type: screen, source: $eye, size: [320, 180]}

@@ -16,10 +16,10 @@ class CameraRay {
       : path_{ray, spread, {}, sampler, rays_traced}, screen_(screen) {}
 
   /// Premultiplied. `depth` is lowered to that of the first surface.
-  Rgba trace(float& depth) {
+  Rgba trace(float& depth, const Hit* first_hit) {
     constexpr int kMostSurfaces = 1024;
     for (int i = 0; i < kMostSurfaces; ++i) {
-      const Hit hit = layer.nearest_hit(path_.ray);
+      const Hit hit = i == 0 && first_hit != nullptr ? *first_hit : layer.nearest_hit(path_.ray);
       if (i == 0) depth = min(depth, hit.t + pass.view.near);
       if (!hit) return with_background();
       if (pass.fog_density > 0) cross_fog(hit.t);
@@ -170,21 +170,35 @@ OUT_OF_LINE inline void trace_steps() {
   });
 }
 
-OUT_OF_LINE inline void trace_picture() {
-  const Lens lens;
-  ScreenState screen;
-  const float weight = 1 / static_cast<float>(pass.samples);
-  fill_target([&](Pixel pixel, int index) {
+class PixelTracer {
+ public:
+  Ray ray(Pixel pixel, int sample, Spread& spread) const {
+    return lens_.ray(pixel, within_pixel(sample, weight_), spread);
+  }
+
+  /// Stores its depth too. `first_hits` has one for each sample, if those are known.
+  TRAX_INLINE Rgba trace(Pixel pixel, int index, const Hit* first_hits = nullptr) {
     Rgba sum = {};
     float depth = kFarAway;
     for (int i = 0; i < pass.samples; ++i) {
       const Sampler sampler(index, i);
       Spread spread;
-      const Ray ray = lens.ray(pixel, within_pixel(i, weight), spread);
-      const Rgba sample = CameraRay(ray, spread, sampler, screen).trace(depth);
+      const Ray first = ray(pixel, i, spread);
+      const Rgba sample = CameraRay(first, spread, sampler, screen_)
+                              .trace(depth, first_hits ? first_hits + i : nullptr);
       sum = {sum.rgb + sample.rgb, sum.alpha + sample.alpha};
     }
     if (pass.depth_texels != 0) store_floats(pass.depth_texels, index, {grey(depth), 1});
-    return Rgba{sum.rgb * weight, sum.alpha * weight};
-  });
+    return {sum.rgb * weight_, sum.alpha * weight_};
+  }
+
+ private:
+  const Lens lens_{};
+  ScreenState screen_;
+  const float weight_ = 1 / static_cast<float>(pass.samples);
+};
+
+OUT_OF_LINE inline void trace_picture() {
+  PixelTracer tracer;
+  fill_target([&](Pixel pixel, int index) { return tracer.trace(pixel, index); });
 }

@@ -1,11 +1,12 @@
 // A layer's fields. Each is marched in its own space, and only within its box.
 #pragma once
 
-#include <initializer_list>
-
 #include "../bvh.hpp"
 #include "launch.hpp"
 #include "march.hpp"
+#if !TRAX
+#include "lanes.hpp"
+#endif
 
 /// Whether any layer has a field. The linker sees it, and drops all this if none has.
 extern "C" const bool frame_has_fields;
@@ -27,10 +28,19 @@ inline MdlState field_state = {.normal = {0, 0, 1},
                                .text_coords_dx = kNoSpaces,
                                .text_coords_dy = kNoSpaces};
 
+/// In a field's own space.
+struct FieldRay {
+  Ray ray;
+  float shrink;  ///< from its distances to the world's
+  March march;
+
+  Vector next() const { return ray.at(march.next()); }
+};
+
 class FieldObject {
  public:
   explicit FieldObject(int index)
-      : record_(trax_pointer<const pass_format::Field>(pass.layer.fields)[index]) {}
+      : index_(index), record_(trax_pointer<const pass_format::Field>(pass.layer.fields)[index]) {}
 
   /// A hit on field `index` has the complement of that in place of a triangle.
   static bool is_on_one(const Hit& hit) {
@@ -40,8 +50,8 @@ class FieldObject {
 
   const pass_format::Surface& surface() const { return record_.surface; }
 
-  /// How far along the ray it is, if that is less than `reach`; or else `reach`.
-  OUT_OF_LINE float distance_along(const Ray& ray, float reach) const {
+  /// False if the ray does not come to its box within `reach`.
+  TRAX_INLINE bool enter(const Ray& ray, float reach, FieldRay& entered) const {
     const Vector gaze = own_vector(ray.direction);
     const float shrink = invsqrt(dot(gaze, gaze));
     const Ray own = {own_point(ray.origin), gaze * shrink};
@@ -49,18 +59,57 @@ class FieldObject {
     clip(own.origin.x, own.direction.x, record_.low.x, record_.high.x, limits);
     clip(own.origin.y, own.direction.y, record_.low.y, record_.high.y, limits);
     clip(own.origin.z, own.direction.z, record_.low.z, record_.high.z, limits);
-    if (!(limits.start < limits.end)) return reach;
+    if (!(limits.start < limits.end)) return false;
     limits.end = min(limits.end, limits.start + record_.max_distance);
-
+    entered = {own, shrink, March(limits)};
     field_state.animation_time = pass.time;
-    const Kernel kernel(record_.step);
-    const March done = march([&](float t) { return kernel.at<FieldSample>(own.at(t)); }, limits);
-    ++marching.rays;
-    marching.steps += done.steps;
-    if (done.ending == March::Ending::kUnfinished) ++marching.unfinished;
-    const bool is_met = done.ending == March::Ending::kHit || done.is_closing_in;
-    return is_met ? min(done.t * shrink, reach) : reach;
+    return true;
   }
+
+  /// Lowers the hit to where the march ended, if that is on the surface.
+  TRAX_INLINE void leave(const FieldRay& ray, Hit& hit) const {
+    ++marching.rays;
+    marching.steps += ray.march.steps();
+    if (ray.march.is_unfinished()) ++marching.unfinished;
+    const float t = ray.march.next() * ray.shrink;
+    if (!ray.march.is_hit() || !(t < hit.t)) return;
+    hit.t = t;
+    hit.triangle = ~index_;
+  }
+
+  OUT_OF_LINE void meet(const Ray& ray, Hit& hit) const {
+    FieldRay own;
+    if (!enter(ray, hit.t, own)) return;
+    const Kernel kernel(record_.step);
+    while (own.march.take(kernel.at<FieldSample>(own.next()))) {
+    }
+    leave(own, hit);
+  }
+
+#if !TRAX
+  /// Fills that many lanes with the field at `place(lane)`.
+  template <class Place>
+  void sample_together(Lanes& lanes, int count, const Place& place) const {
+    LaneFunction* const together = frame_lane_functions[record_.step.function];
+    if (together == nullptr || count == 1 || !host_has_lanes()) {
+      for (int i = 0; i < count; ++i) {
+        const auto sample = Kernel(record_.step).at<FieldSample>(place(i));
+        lanes.distance[i] = sample.distance;
+        lanes.rate[i] = sample.rate;
+      }
+      return;
+    }
+    const int whole = (count + Lanes::kWidth - 1) & -Lanes::kWidth;
+    for (int i = 0; i < whole; ++i) {
+      const Vector point = place(i < count ? i : 0);
+      lanes.x[i] = point.x;
+      lanes.y[i] = point.y;
+      lanes.z[i] = point.z;
+    }
+    together(lanes, whole, field_state, trax_pointer(pass.resources),
+             trax_pointer(record_.step.arguments));
+  }
+#endif
 
   /// Fills in the point's place, directions and texture coordinates. Gives what multiplies its
   /// look.
@@ -144,28 +193,38 @@ class FieldObject {
     return start_of(rows[0]) * own.x + start_of(rows[1]) * own.y + start_of(rows[2]) * own.z;
   }
 
+  /// Calls `use(i, distance)` for the field at each `place(i)`, in order.
+  template <class Place, class Use>
+  TRAX_INLINE void tap(int count, const Place& place, const Use& use) const {
+#if TRAX
+    const Kernel kernel(record_.step);
+    for (int i = 0; i < count; ++i) use(i, kernel.at<FieldSample>(place(i)).distance);
+#else
+    Lanes lanes;
+    sample_together(lanes, count, place);
+    for (int i = 0; i < count; ++i) use(i, lanes.distance[i]);
+#endif
+  }
+
   /// From taps at the corners of a tetrahedron. Where the field is level or NaN, `otherwise`.
   Vector normal_at(Vector place, Vector otherwise) const {
     static constexpr Vector kCorners[] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
-    const Kernel kernel(record_.step);
     const float reach = record_.normal_distance;
     Vector sum = {0, 0, 0};
-    for (const Vector corner : kCorners) {
-      sum = sum + corner * kernel.at<FieldSample>(place + corner * reach).distance;
-    }
+    tap(
+        4, [&](int i) { return place + kCorners[i] * reach; },
+        [&](int i, float distance) { sum = sum + kCorners[i] * distance; });
     const float square = dot(sum, sum);
     return unit(square > 1e-30F && square < 1e30F ? sum : otherwise);
   }
 
   /// 1 where nothing else is nearer than this surface is, at three heights above it.
   float openness(Vector place, Vector normal) const {
-    const Kernel kernel(record_.step);
+    const float most = record_.occlusion_distance, heights[] = {0.2F * most, 0.5F * most, most};
     float hidden = 0;
-    for (const float share : {0.2F, 0.5F, 1.F}) {
-      const float height = share * record_.occlusion_distance;
-      const float away = kernel.at<FieldSample>(place + normal * height).distance;
-      hidden += min(max(1 - away / height, 0.F), 1.F);
-    }
+    tap(
+        3, [&](int i) { return place + normal * heights[i]; },
+        [&](int i, float away) { hidden += min(max(1 - away / heights[i], 0.F), 1.F); });
     return max(1 - record_.occlusion * hidden * (1.F / 3), 0.F);
   }
 
@@ -188,17 +247,14 @@ class FieldObject {
     point.tangent_u = cross(point.tangent_v, point.normal);
   }
 
+  const int index_;
   const pass_format::Field& record_;
 };
 
 /// Lowers the hit to that on any field which is nearer.
 TRAX_INLINE void meet_fields(const Ray& ray, Hit& hit) {
-  for (int i = 0; frame_has_fields && i < pass.layer.field_count; ++i) {
-    const float t = FieldObject(i).distance_along(ray, hit.t);
-    if (!(t < hit.t)) continue;
-    hit.t = t;
-    hit.triangle = ~i;
-  }
+  for (int i = 0; frame_has_fields && i < pass.layer.field_count; ++i)
+    FieldObject(i).meet(ray, hit);
 }
 
 inline void count_marching() {

@@ -104,6 +104,14 @@ OUT_OF_LINE inline void store_bytes(int index, Rgba value) {
   storei(static_cast<int>(rgb | to_byte(value.alpha) << 24), pass.target.texels + index);
 }
 
+TRAX_INLINE void store_texel(const pass_format::Target& target, int index, Rgba value) {
+  if (target.format == pass_format::Format::kFloats) {
+    store_floats(target.texels, index, value);
+  } else {
+    store_bytes(index, value);
+  }
+}
+
 /// Stores `value(pixel, index)` in this thread's share of the target.
 template <class Value>
 TRAX_INLINE void fill_target(const Value& value) {
@@ -111,11 +119,6 @@ TRAX_INLINE void fill_target(const Value& value) {
   PixelQueue queue(target.width, target.height);
   for (Pixel pixel; queue.next(pixel);) {
     const int index = pixel.y * target.width + pixel.x;
-    const Rgba result = value(pixel, index);
-    if (target.format == pass_format::Format::kFloats) {
-      store_floats(target.texels, index, result);
-    } else {
-      store_bytes(index, result);
-    }
+    store_texel(target, index, value(pixel, index));
   }
 }

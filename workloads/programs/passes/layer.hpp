@@ -11,11 +11,14 @@ inline int rays_traced = 0;
 class Layer {
  public:
   Hit nearest_hit(const Ray& ray) const {
-    if (is_empty()) return {kFarAway};
-    ++rays_traced;
-    Hit hit = has_meshes() ? meshes_.nearest_hit(ray, kFarAway) : Hit{kFarAway};
+    Hit hit = nearest_mesh(ray);
     meet_fields(ray, hit);
     return hit;
+  }
+
+  Hit nearest_mesh(const Ray& ray) const {
+    if (!is_empty()) ++rays_traced;
+    return has_meshes() ? meshes_.nearest_hit(ray, kFarAway) : Hit{kFarAway};
   }
 
   bool is_blocked(const Ray& ray, float reach) const {

@@ -3,6 +3,9 @@
 #include "camera.hpp"
 #include "harmonics.hpp"
 #include "points.hpp"
+#if !TRAX
+#include "packets.hpp"
+#endif
 
 namespace {
 
@@ -26,12 +29,20 @@ OUT_OF_LINE void trace_depths() {
   });
 }
 
+void run_camera() {
+  if (pass.shows_steps != 0) return trace_steps();
+#if !TRAX
+  if (traces_packets()) return trace_packets();
+#endif
+  trace_picture();
+}
+
 void run_pass() {
   switch (pass.kind) {
     case pass_format::Kind::kPixels:
       return compute_pixels();
     case pass_format::Kind::kCamera:
-      return pass.shows_steps != 0 ? trace_steps() : trace_picture();
+      return run_camera();
     case pass_format::Kind::kShadowMap:
       return trace_depths();
     case pass_format::Kind::kHarmonics:
