@@ -55,6 +55,7 @@ class DagWriter : StandaloneText {
       }
     }
     std::vector<std::string> list;
+    list.reserve(parameters.size());
     for (const auto& [index, text] : parameters) list.push_back(text);
     std::string body = spelled_.at(material.root()).text;
     if (!variables_.empty()) body = fmt::format("let {{\n{}}} in {}", variables_, body);

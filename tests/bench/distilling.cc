@@ -25,6 +25,7 @@ using material::CompiledMaterial;
 // As programs/albedo.cc has them.
 constexpr std::size_t kAngles = 3, kPoints = 64;
 constexpr std::size_t kFormsInBatch = 64;
+constexpr std::array<std::string_view, 2> kBakedModels = {"diffuse", "ue4"};
 /// Albedos that are less count as this, so that an error of a black material is not infinite.
 constexpr double kLeastAlbedo = 0.01;
 
@@ -38,8 +39,8 @@ using Measurements = std::map<material::Digest, Measured>;
 struct Subject {
   std::string name;
   CompiledMaterial original;
-  std::vector<CompiledMaterial> distilled = {};  // one for each model
-  std::optional<CompiledMaterial> baked = {};    // ue4, if it gets a texture
+  /// By the name of its column. A baked form is there if it gets a texture.
+  std::map<std::string, CompiledMaterial> forms = {};
 };
 
 void measure_batch(const std::vector<tracer::TableMaterial>& batch, Measurements& found) {
@@ -78,8 +79,7 @@ Measurements measure(const std::vector<Subject>& subjects) {
   };
   for (const Subject& subject : subjects) {
     add(subject.original);
-    std::ranges::for_each(subject.distilled, add);
-    if (subject.baked) add(*subject.baked);
+    for (const auto& [column, form] : subject.forms) add(form);
   }
   Measurements found;
   for (std::size_t first = 0; first < forms.size(); first += kFormsInBatch) {
@@ -128,9 +128,12 @@ std::vector<Subject> subjects_of(const std::vector<material::Instance>& instance
     const std::size_t module = name.rfind("::", name.rfind("::") - 1);
     Subject subject = {name.substr(module + 2), material::compile(instance)};
     for (const distill::Model& model : models) {
-      subject.distilled.push_back(distill::distill(subject.original, model).material);
-      if (model.name() != "ue4") continue;
-      subject.baked = baked_form(subject.original, model, folder / subject.original.hash().text());
+      subject.forms.emplace(model.name(), distill::distill(subject.original, model).material);
+      if (std::ranges::count(kBakedModels, model.name()) == 0) continue;
+      const std::filesystem::path prefix = folder / (subject.original.hash().text() + model.name());
+      if (const auto baked = baked_form(subject.original, model, prefix)) {
+        subject.forms.emplace(model.name() + ", baked", *baked);
+      }
     }
     subjects.push_back(std::move(subject));
   }
@@ -155,21 +158,25 @@ double quantile(std::vector<double> values, double share) {
 void print_tables(const std::string& title, const std::vector<Subject>& subjects) {
   const Measurements found = measure(subjects);
   std::vector<std::string> columns = distill::model_names();
-  columns.emplace_back("ue4, baked");
+  for (const std::string_view model : kBakedModels)
+    columns.push_back(fmt::format("{}, baked", model));
   std::vector<std::vector<double>> errors(columns.size()), gains(columns.size());
   std::string rows;
   for (const Subject& subject : subjects) {
     const Measured& original = found.at(subject.original.hash());
     if (largest(original.albedo[0] + original.albedo[kAngles - 1]) == 0) continue;
     rows += fmt::format("| {} | {:.0f} |", subject.name, original.cycles);
-    for (std::size_t i = 0; i < columns.size() - (subject.baked ? 0 : 1); ++i) {
-      const Measured& form =
-          found.at((i + 1 < columns.size() ? subject.distilled[i] : *subject.baked).hash());
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      if (!subject.forms.contains(columns[i])) {
+        rows += " |";
+        continue;
+      }
+      const Measured& form = found.at(subject.forms.at(columns[i]).hash());
       rows += fmt::format(" {:.1f}%, {:.1f}x |",
                           100 * errors[i].emplace_back(albedo_error(original, form)),
                           gains[i].emplace_back(original.cycles / form.cycles));
     }
-    rows += subject.baked ? "\n" : " |\n";
+    rows += '\n';
   }
   fmt::print("## {}\n\nOf {} materials, {} scatter light.\n\n", title, subjects.size(),
              errors[0].size());
@@ -181,7 +188,7 @@ void print_tables(const std::string& title, const std::vector<Subject>& subjects
                errors[i].size(), 100 * quantile(errors[i], 0.5), 100 * quantile(errors[i], 0.9),
                quantile(gains[i], 0.5), quantile(gains[i], 0.9));
   }
-  fmt::print("\n| Material | Cycles | {} |\n|---|--:|--:|--:|--:|--:|--:|--:|\n{}\n",
+  fmt::print("\n| Material | Cycles | {} |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|\n{}\n",
              fmt::join(columns, " | "), rows);
   std::fflush(stdout);
 }

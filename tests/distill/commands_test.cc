@@ -105,7 +105,7 @@ TEST_F(FormCommands, TheGlslSphereLooksLikeThePathTracedBall) {
     difference += std::abs(sphere.rgb[i] - ball.rgb[i]);
     sum += ball.rgb[i];
   }
-  RecordProperty("difference", fmt::to_string(difference / sum));
+  RecordProperty("difference", std::to_string(difference / sum));
   EXPECT_LT(difference / sum, 0.05);
 }
 

@@ -18,16 +18,18 @@ export material everything() = let {
   float u = texture_coordinate(0).x;
   float v = texture_coordinate(0).y;
   color c = color(u, 0.5, v);
+  float3 n = normalize(normal() + texture_tangent_v(0) * u);
   bsdf facets = microfacet_ggx_smith_bsdf(v * v);
   bsdf body = weighted_layer(u, microfacet_ggx_smith_bsdf(v * v, tint: c, mode: scatter_transmit),
-                             diffuse_reflection_bsdf(c));
+                             diffuse_reflection_bsdf(c), n);
   bsdf base = weighted_layer(0.5 * v, directional_factor(c, base: facets),
-      custom_curve_layer(0.02 + 0.1 * u, weight: 1.0 - 0.5 * v, layer: facets, base: body));
+      custom_curve_layer(0.02 + 0.1 * u, weight: 1.0 - 0.5 * v, layer: facets, base: body,
+                         normal: n), n);
 } in material(ior: color(1.7), volume: material_volume(absorption_coefficient: color(1.0, 2.0, 4.0)),
     surface: material_surface(
         custom_curve_layer(0.04, weight: u, layer: microfacet_ggx_smith_bsdf(u * u),
             normal: normalize(normal() + texture_tangent_u(0) * v),
-            base: weighted_layer(1.0, base, normal: normalize(normal() + texture_tangent_v(0) * u))),
+            base: weighted_layer(1.0, base, normal: n)),
         material_emission(diffuse_edf(), color(20.0 * u, 1.0, 0.0))),
     geometry: material_geometry(cutout_opacity: 0.5 + 0.5 * u));)";
 
@@ -73,9 +75,19 @@ TEST_F(Gltf, LoadsBackWithTheSameParameters) {
       shading::scene_materials(mesh, {}, loader_).materials[0].instance;
   const material::Instance original(
       material::find_definition(loader_.load_file(folder_ / "everything.mdl"), ""));
-  const auto parameters = [&](const material::Instance& instance) {
+  // The tracer turns a mapped normal by the ray's direction, which cannot be baked.
+  const material::Instance unturned =
+      instance(R"(export float3 it(float scale = 1.0, float4 map = float4()) =
+      normalize(tangent_space(0) * (2.0 * float3(map.x, map.y, map.z) - 1.0) * float3(scale, scale, 1.0));)");
+  const auto without_view = [&](material::Dag& dag, const material::Node& node,
+                                const material::Nodes& operands) {
+    const bool is_map = node.calls("::traxlab::gltf::mapped_normal");
+    return is_map ? dag.call(unturned.definition().function(), operands) : nullptr;
+  };
+  const auto parameters = [&](const material::Instance& one) {
     return baking::bake_values(
-        distill::distill(compile(instance), model("transmissive_pbr")).parameters,
+        distill::distill(compile(one).rewritten(without_view), model("transmissive_pbr"))
+            .parameters,
         {.width = 8, .height = 8});
   };
   const baking::BakedValues before = parameters(original), after = parameters(loaded);

@@ -46,7 +46,8 @@ TEST_F(Models, AMaterialInTheModelsFormIsUnchanged) {
   const std::string coated = R"(custom_curve_layer(0.04, weight: v(), layer: ggx(0.01),
       base: weighted_layer(1.0, normal: leaning(u(), 0.0), layer: weighted_layer(u(),
           directional_factor(color(v()), base: ggx(0.3)),
-          custom_curve_layer(0.05, weight: 0.7, layer: ggx(0.3), base: matte(color(v())))))))";
+          custom_curve_layer(0.05, weight: 0.7, layer: ggx(0.3), base: matte(color(v())),
+                             normal: leaning(u(), 0.0)), leaning(u(), 0.0)))))";
   const std::pair<const char*, std::string> kForms[] = {
       {"diffuse", "diffuse_reflection_bsdf(color(u()), 0.4)"},
       {"diffuse_glossy", "matte(color(0.3))"},
@@ -172,6 +173,21 @@ TEST_F(Models, NormalsGoToTheirLayers) {
   EXPECT_EQ(ue4.material.at("surface.scattering.base.normal")->digest, bumps);
   EXPECT_TRUE(ue4.parameters.at("clearcoat_normal")->calls("::state::normal"));
   EXPECT_TRUE(ue4.material.at("geometry.normal")->calls("::state::normal"));
+  // A layer does not inherit the normal of the one that holds it.
+  const CompiledMaterial lacquered = with_bsdf(R"(fresnel_layer(1.5, layer: ggx(0.01),
+      base: weighted_layer(1.0, normal: leaning(u(), 0.0), layer: fresnel_layer(1.5, layer: ggx(0.3),
+          base: weighted_layer(1.0, matte(color(0.5)), normal: leaning(u(), 0.0)),
+          normal: leaning(u(), 0.0)))))");
+  EXPECT_EQ(distill::distill(lacquered, model("ue4"))
+                .material.at("surface.scattering.base.layer.normal")
+                ->digest,
+            bumps);
+  const distill::Distilled scratched =
+      distill::distill(with_bsdf("fresnel_layer(1.5, layer: ggx(0.01), base: matte(color(0.5)), "
+                                 "normal: leaning(u(), 0.0))"),
+                       model("ue4"));
+  EXPECT_EQ(scratched.parameters.at("clearcoat_normal")->digest, bumps);
+  EXPECT_TRUE(scratched.parameters.at("normal")->calls("::state::normal"));
   const CompiledMaterial simple =
       with_bsdf("weighted_layer(1.0, ggx(0.3), normal: leaning(u(), 0.0))");
   EXPECT_EQ(distill::distill(simple, model("diffuse")).material.at("geometry.normal")->digest,

@@ -85,8 +85,8 @@ TEST_F(Rules, ABadFileIsRefusedWithItsLineAndCause) {
       {"use \"nowhere.rules\";", ":2: \"nowhere.rules\" is neither beside"},
       {"/* open", ":2: this comment is never closed"}};
   for (const auto& [text, complaint] : kCases) {
-    EXPECT_THAT([&] { with_rules(std::string("// mine\n") + text); },
-                RefusesWith(std::string("my own.rules") + complaint));
+    const std::string file = std::string("// mine\n") + text;
+    EXPECT_THAT([&] { with_rules(file); }, RefusesWith(std::string("my own.rules") + complaint));
   }
   EXPECT_THAT([&] { distill::Model(folder_.write("empty.rules", "").string()); },
               RefusesWith("a model needs"));
