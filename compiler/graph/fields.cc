@@ -101,6 +101,12 @@ bool is_position(const ir::Expr& expression) {
 }
 
 FieldResolver::Value FieldResolver::resolve(Value root) {
+  const bool is_one_field = is_field(root->type) && root->type->is(ir::TypeKind::kStruct);
+  const Value result = is_one_field ? kept_small(opened(root), root->location) : opened(root);
+  return resolved_[result] = result;
+}
+
+FieldResolver::Value FieldResolver::opened(Value root) {
   visit_wanted(
       root, [&](Value node) { return !resolved_.contains(node); },
       [&](const material::Node& node) {
@@ -119,10 +125,8 @@ FieldResolver::Value FieldResolver::resolve_one(const material::Node& node, Node
     const bool is_operator = function.module != &owner_ && is_about_fields(function);
     if (!function.external && (is_operator || hides_position(function))) {
       dag_.set_origin(node.location, function.module->in_library);
-      if (const Value body = material::Inliner::attempt(dag_, function, operands)) {
-        const bool is_one_field = is_field(body->type) && body->type->is(ir::TypeKind::kStruct);
-        return is_one_field ? kept_small(resolve(body), node.location) : resolve(body);
-      }
+      if (const Value body = material::Inliner::attempt(dag_, function, operands))
+        return opened(body);
     }
   }
   if (std::ranges::equal(operands, node.operands)) return &node;
@@ -158,6 +162,7 @@ FieldResolver::Readers FieldResolver::readers_in(Value field) {
 
 FieldResolver::Value FieldResolver::field_at(Value field, Value point) {
   if (is_position(*point)) return field;
+  field = kept_small(field, field->location);
   const Readers readers = readers_in(field);
   if (readers.hidden != nullptr) {
     refuse({readers.hidden->location},

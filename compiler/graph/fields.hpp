@@ -40,11 +40,13 @@ class FieldResolver {
     Value hidden = nullptr;
   };
 
+  Value opened(Value root);
   Value resolve_one(const material::Node& node, material::Nodes operands);
   bool hides_position(const ir::Function& function);
   Readers readers_in(Value field);
   Value field_at(Value field, Value point);
   Value substitute(const material::Nodes& readers, Value point);
+  /// The field, as a call if it is large.
   Value kept_small(Value field, ir::Location place);
 
   material::Dag& dag_;

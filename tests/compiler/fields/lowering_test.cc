@@ -40,6 +40,15 @@ TEST_F(FieldLowering, MakesCodeThatIsLinearInTheGraph) {
   EXPECT_LT(code_of(output_of(doubling(40))).size(), small * 5 / 2);
 }
 
+TEST_F(FieldLowering, JoinsALongListWithoutNestingCalls) {
+  std::string spheres;
+  for (int i = 0; i < 700; ++i)
+    spheres += fmt::format("{{type: sphere_sdf, center: [{}, 0, 0]}}, ", 3 * i);
+  const Sampled row = field("{type: combine_sdf, method: union_smooth, fields: [" + spheres + "]}");
+  EXPECT_EQ(row.distance({2097, 3, 0}), 2);
+  EXPECT_THAT(code_of(row), HasSubstr("mdl_sqrt"));
+}
+
 TEST_F(FieldLowering, EvaluatesASubgraphAtBothPointsWhetherOrNotItIsAFunction) {
   for (const int padding : {1, 40}) {
     std::string text = R"(

@@ -146,5 +146,13 @@ TEST_F(Shapes, TheFractalWithoutItsFoldsIsASphereOfKnownSize) {
   EXPECT_LT(whole.distance({5, 0, 0}), 3.5) << "it reaches to 2";
 }
 
+TEST_F(Shapes, AnImageGivesItsOutlineWithinASlab) {
+  const Graph graph = load("  f: {type: image_2d_sdf, size: [2, 2, 1], range: 4}");
+  // With no image, the look-up gives black, which is inside.
+  const Sampled slab = {graph.lower(graph.output())};
+  EXPECT_EQ(slab.distance({0, 0, 2}), 1.5);
+  EXPECT_EQ(slab.distance({0, 0, 0}), -0.5);
+}
+
 }  // namespace
 }  // namespace traxlab::graph

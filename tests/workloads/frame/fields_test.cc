@@ -204,6 +204,7 @@ TEST_F(FieldCommand, TakesTheSameCyclesAndTheSameProgramForAnyRepetitions) {
   const json many = render(graph, "--arg ring.repetitions=10000");
   EXPECT_EQ(few["cycles"], many["cycles"]);
   EXPECT_EQ(few["instructions"], many["instructions"]);
+  EXPECT_EQ(few["inputs"]["hashes"].at("program"), many["inputs"]["hashes"].at("program"));
 }
 
 TEST_F(FieldCommand, CountsTheRaysThatNeverArrive) {

@@ -17,18 +17,18 @@ nodes:
   grain: {type: noise, position: "state::texture_coordinate(0)", scale: 3}
   stone: {type: diffuse, tint: {type: mix, a: "#b87a4a", b: "#e3c9a2", t: $grain}}
   hall: {type: raymarch_field, field: $whole, material: $stone, max_steps: 200}
-  orb: {type: object, translate: [2.6, 0.75, 0], scale: 0.5, material: {type: metal, tint: "#ffd27a", roughness: 0.1}}
+  orb: {type: object, translate: [2.6, 0.75, 0], scale: 0.5, material: {type: mirror, tint: "#ffd27a"}}
 
-  sun: {type: directional_light, toward: [0.5, 1, 1.1], tint: "#ffe9cc", intensity: 3.6}
+  sun: {type: directional_light, toward: [1.2, 0.75, 0.9], tint: "#ffe9cc", intensity: 3}
   eye:
     type: camera
-    position: [10, 1.7, 0.9]
-    target: [0, 1.5, -0.5]
-    angle: 38
+    position: [8.6, 1.5, 0.8]
+    target: [0, 1.6, -0.5]
+    angle: 40
     renderer: path
     bounces: 3
-    samples: 64
+    samples: 8
     background: "#a9c6ea"
     fog: "#a9c6ea"
-    fog_density: 0.015
+    fog_density: 0.008
   screen: {type: screen, source: $eye, size: [320, 180]}

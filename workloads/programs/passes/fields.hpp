@@ -11,8 +11,16 @@
 /// Whether any layer has a field. The linker sees it, and drops all this if none has.
 extern "C" const bool frame_has_fields;
 
+struct MarchTally {
+  int rays, steps, unfinished;
+
+  void operator+=(const MarchTally& more) {
+    *this = {rays + more.rays, steps + more.steps, unfinished + more.unfinished};
+  }
+};
+
 /// By this thread.
-inline struct { int rays, steps, unfinished; } marching = {};
+inline MarchTally marching = {};
 
 inline constexpr MdlFloat3 kNoSpaces[material_format::kMostTextureSpaces] = {};
 
@@ -67,10 +75,8 @@ class FieldObject {
   }
 
   /// Lowers the hit to where the march ended, if that is on the surface.
-  TRAX_INLINE void leave(const FieldRay& ray, Hit& hit) const {
-    ++marching.rays;
-    marching.steps += ray.march.steps();
-    if (ray.march.is_unfinished()) ++marching.unfinished;
+  TRAX_INLINE void leave(const FieldRay& ray, Hit& hit, MarchTally& tally) const {
+    tally += {1, ray.march.steps(), ray.march.is_unfinished() ? 1 : 0};
     const float t = ray.march.next() * ray.shrink;
     if (!ray.march.is_hit() || !(t < hit.t)) return;
     hit.t = t;
@@ -83,7 +89,7 @@ class FieldObject {
     const Kernel kernel(record_.step);
     while (own.march.take(kernel.at<FieldSample>(own.next()))) {
     }
-    leave(own, hit);
+    leave(own, hit, marching);
   }
 
 #if !TRAX
@@ -111,6 +117,15 @@ class FieldObject {
   }
 #endif
 
+  /// Fills in the point's position and normals, and gives them in its own space.
+  TRAX_INLINE Ray locate(const Ray& ray, float t, SurfacePoint& point) const {
+    point.position = ray.at(t);
+    const Vector place = own_point(point.position);
+    const Vector normal = normal_at(place, -own_vector(ray.direction));
+    point.face_normal = point.normal = unit(world_normal(normal));
+    return {place, normal};
+  }
+
   /// Fills in the point's place, directions and texture coordinates. Gives what multiplies its
   /// look.
   OUT_OF_LINE Rgba describe(const Ray& ray, float t, const Spread& spread,
@@ -119,13 +134,10 @@ class FieldObject {
       Rgba tint;
       Vector local;
     };
-    point.position = ray.at(t);
-    const Vector place = own_point(point.position);
-    const Vector normal = normal_at(place, -own_vector(ray.direction));
+    const auto [place, normal] = locate(ray, t, point);
     Look look = Kernel(record_.look).at<Look>(place);
     if (record_.occlusion > 0) look.tint.rgb = look.tint.rgb * openness(place, normal);
 
-    point.face_normal = point.normal = unit(world_normal(normal));
     const Mapping mapping = mapping_for(normal);
     set_tangents(mapping.u, point);
     for (int i = 0; i < mdl_texture_spaces; ++i) point.spaces[i] = mapping.of(look.local);

@@ -4,6 +4,9 @@
 
 #include "../material/mesh_world.hpp"
 #include "fields.hpp"
+#if !TRAX
+#include "foreseen.hpp"
+#endif
 
 /// By this thread.
 inline int rays_traced = 0;
@@ -26,6 +29,9 @@ class Layer {
     ++rays_traced;
     if (has_meshes() && meshes_.is_blocked(ray, reach)) return true;
     Hit hit = {reach};
+#if !TRAX
+    if (frame_has_fields && foreseen_shadows.recall(ray, hit)) return bool(hit);
+#endif
     meet_fields(ray, hit);
     return bool(hit);
   }

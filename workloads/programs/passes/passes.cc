@@ -32,7 +32,7 @@ OUT_OF_LINE void trace_depths() {
 void run_camera() {
   if (pass.shows_steps != 0) return trace_steps();
 #if !TRAX
-  if (traces_packets()) return trace_packets();
+  if (pixels_in_packet() > 0) return trace_packets();
 #endif
   trace_picture();
 }
