@@ -88,13 +88,16 @@ class Bench:
                       "At `max_steps`"], rows)
 
     def full_size(self) -> str:
-        command: list[Argument] = [self._binary, "render", TWENTY, "--native", "--jobs", 2,
-                                   "--image", "full.png"]
-        run([*command, "--size", "8x8"], self._scratch)
-        best = min((run(command, self._scratch) for _ in range(3)), key=lambda one: one.wall_seconds)
-        if best.wall_seconds >= MOST_SECONDS:
-            self.missed.append("1920 x 1080")
-        return f"1920 x 1080 on 2 threads: {best.wall_seconds:.2f} s, {best.cpu_seconds:.2f} of CPU"
+        rows = []
+        for shadow in ("no_shadow", "traced_shadow"):
+            command: list[Argument] = [self._binary, "render", TWENTY, "--native", "--jobs", 2,
+                                       "--arg", f"sun.shadow={{type: {shadow}}}"]
+            run([*command, "--size", "8x8"], self._scratch)
+            best = min(run(command, self._scratch).wall_seconds for _ in range(3))
+            rows.append([f"`{shadow}`", f"{best:.2f}"])
+            if best >= MOST_SECONDS:
+                self.missed.append(f"1920 x 1080, {shadow}")
+        return table(["The sun has", "Seconds"], rows)
 
 
 def main() -> int:
