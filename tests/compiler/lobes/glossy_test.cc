@@ -86,19 +86,20 @@ class Glossy : public testing::TestWithParam<std::string> {
     return settings;
   }
 
-  void expect_textbook_values() const {
+  void expect_textbook_values(double along_v) const {
     // Walter's fit to Beckmann's masking is 0.35% off, for each direction.
     const double tolerance = GetParam() == "beckmann_smith" ? 7e-3 : 2e-4;
     // The tangent is along y, and leaves the surface.
-    const Scatterer lobe = lobe_.at(
-        {.arguments = {{"roughness", {0.25, 0.6}}, {"tint", {1, 0.5, 2}}}, .tangent = {0, 2, 1}});
+    const Scatterer lobe =
+        lobe_.at({.arguments = {{"roughness", {0.25, along_v}}, {"tint", {1, 0.5, 2}}},
+                  .tangent = {0, 2, 1}});
     Dice dice(4);
     for (int i = 0; i < 200; ++i) {
       const Triple a = random_triple(dice), b = random_triple(dice);
       const Triple k1 = direction_at(0.02 + 0.98 * a.x, 7 * a.y);
       const Triple k2 = direction_at(0.02 + 0.98 * b.x, 7 * b.y);
       const double expected =
-          Textbook(0.25, 0.6, {k1.y, k1.x, k1.z}, {k2.y, k2.x, k2.z}).brdf(GetParam()) * k2.z;
+          Textbook(0.25, along_v, {k1.y, k1.x, k1.z}, {k2.y, k2.x, k2.z}).brdf(GetParam()) * k2.z;
       const Triple error = lobe.evaluate(k1, k2).value - Triple{1, 0.5, 1} * expected;
       ASSERT_LT(error.length(), 1.5 * tolerance * expected + 1e-6) << text_of(k1) << text_of(k2);
     }
@@ -173,7 +174,8 @@ class Glossy : public testing::TestWithParam<std::string> {
 };
 
 TEST_P(Glossy, FollowsItsModelAndIsPhysical) {
-  if (GetParam() != "microflake") expect_textbook_values();
+  if (GetParam() != "microflake") expect_textbook_values(0.6);
+  if (GetParam() != "microflake") expect_textbook_values(0.25);
   expect_sound();
   expect_white_furnace();
   if (!is_cloth()) expect_specular_limits();
