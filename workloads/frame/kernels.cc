@@ -49,6 +49,18 @@ material::Digest pattern_of(const material::Node& root, const std::vector<std::s
 
 }  // namespace
 
+bool KernelCall::may_be_clear() const {
+  if (kernel == nullptr) return false;
+  const material::Node* const opacity = kernel->code.root()->type->is_material()
+                                            ? kernel->code.at("geometry.cutout_opacity")
+                                            : kernel->alpha;
+  if (opacity == nullptr) return false;
+  // `arguments` has only zeros for what a pass or an object gives.
+  if (!opacity->is_constant() && !host_words.empty()) return true;
+  const std::optional<ir::Value> value = material::evaluate(opacity, arguments);
+  return !value || !(value->as_float() >= 1);
+}
+
 OpenCall KernelMaker::of_port(const graph::Port& port, Role role, double time) {
   return find(role == Role::kUnchanged ? "" : kAsPixel, {port}, role, time);
 }
@@ -205,8 +217,10 @@ void KernelMaker::finish(Variant& variant, const Dag& draft, const material::Nod
     const int index = layout.add(fmt::format("{} {} {}", structure, copy, i), arguments[i].type());
     if (slots[i].use) slots[i].use->offset = layout.parameters()[index].offset;
   }
+  const material::Node* const alpha = role == Role::kShader ? dag->member(root, 3) : nullptr;
   const material::CompiledMaterial code(name, std::move(dag), root, layout, arguments);
-  variant.kernel = &kernels_.emplace_back(Kernel{code, code.hash().text(), std::move(parts)});
+  variant.kernel =
+      &kernels_.emplace_back(Kernel{code, code.hash().text(), std::move(parts), false, alpha});
   variant.slots = std::move(slots);
 }
 

@@ -181,11 +181,13 @@ pass_format::Layer LaunchWriter::write_meshes(const Drawing& drawing) {
   std::vector<pass_format::Surface> surfaces;
   std::map<const Kernel*, double> areas;
   for (const Placement& placement : drawing.placements) {
-    for (std::size_t i = 0; i < placement.mesh->materials.size() && !drawing.looks.empty(); ++i) {
+    for (std::size_t i = 0; i < placement.mesh->materials.size(); ++i) {
       const KernelCall& look = drawing.looks[surfaces.size()];
       const double area = areas[look.kernel] += geometry.areas()[surfaces.size()];
       surfaces.push_back(write_surface(*placement.node, placement.to_world, look, area));
       surfaces.back().has_transfer = placement.transfer_rays;
+      surfaces.back().may_be_clear = look.may_be_clear() ? 1 : 0;
+      layer.may_be_clear |= surfaces.back().may_be_clear;
     }
   }
   layer.surfaces = append<pass_format::Surface>(surfaces);

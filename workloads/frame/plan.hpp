@@ -23,7 +23,8 @@ struct Kernel {
   std::string hash;
   /// The graph's node for each node of the code, so that a shared function's cost finds its user.
   std::vector<std::string> parts;
-  bool is_one_sided = false;  ///< of a model's material
+  bool is_one_sided = false;              ///< of a model's material
+  const material::Node* alpha = nullptr;  ///< of a shader; null if it has none
 };
 
 /// A word of an argument block that a pass or an object gives.
@@ -38,6 +39,9 @@ struct KernelCall {
   const Kernel* kernel = nullptr;
   std::vector<ir::Value> arguments;
   std::vector<std::pair<std::uint32_t, HostWord>> host_words = {};  ///< by offset
+
+  /// Whether a shader's alpha, or a material's cutout, can be below 1 anywhere.
+  bool may_be_clear() const;
 };
 
 struct Target {
@@ -82,7 +86,8 @@ struct DrawnField {
 /// What a pass draws. Layers of the same placements share one BVH, whatever their looks.
 struct Drawing {
   std::vector<Placement> placements;
-  /// For each placement, one for each material of its mesh; or none, where only shapes matter.
+  /// For each placement, one for each material of its mesh; a shadow needs only those
+  /// that may be clear, and the rest then have no kernel.
   std::vector<KernelCall> looks;
   std::vector<DrawnField> fields;
 };

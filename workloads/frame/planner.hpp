@@ -47,6 +47,8 @@ class Planner {
   void add_lit(Pass pass, const Attributes& attributes);
   void add_shape(const graph::Node& object, Drawing& drawing);
   void add_look(const Objects::Member& member, Drawing& drawing);
+  void add_shadow_look(const Objects::Member& member, Drawing& drawing);
+  OpenCall open_look(const graph::Port& look);
   void add_transfer(const Pass& drawing_pass);
   std::vector<HostWord> shadow_words(const graph::Node& map, const std::string& target) const;
 

@@ -1,6 +1,7 @@
 // The planner's passes that trace rays.
 #include <bit>
 #include <numbers>
+#include <set>
 
 #include "workloads/frame/planner.hpp"
 
@@ -52,6 +53,28 @@ Pass square_pass(const Attributes& attributes) {
       .name = node.name, .type = node.type_name, .node = &node, .target = {node.name, side, side}};
 }
 
+KernelCall if_clear(const KernelCall& look) { return look.may_be_clear() ? look : KernelCall{}; }
+
+/// Whether the node, or anything that it reads, draws with lights or is a shadow map.
+bool involves_lights(const graph::Node& start) {
+  std::set<const graph::Node*> seen = {&start};
+  for (std::vector<const graph::Node*> waiting = {&start}; !waiting.empty();) {
+    const graph::Node& node = *waiting.back();
+    waiting.pop_back();
+    if (is_hosted(node, "camera") || is_hosted(node, "cube_map") || is_hosted(node, "shadow_map")) {
+      return true;
+    }
+    for (const graph::Node* read : graph::nodes_read_by(node)) {
+      if (seen.insert(read).second) waiting.push_back(read);
+    }
+  }
+  return false;
+}
+
+bool may_need_the_map(const HostUse& use) {
+  return !use.previous && use.node->type->name != "Object" && involves_lights(*use.node);
+}
+
 }  // namespace
 
 void Planner::add_camera(const Attributes& camera) {
@@ -86,14 +109,15 @@ void Planner::add_shape(const graph::Node& object, Drawing& drawing) {
   drawing.placements.push_back(std::move(placement));
 }
 
+OpenCall Planner::open_look(const graph::Port& look) {
+  using Role = KernelMaker::Role;
+  return kernels_.of_port(look, look.type()->is_material() ? Role::kUnchanged : Role::kShader,
+                          time_);
+}
+
 /// For the shape that was added last.
 void Planner::add_look(const Objects::Member& member, Drawing& drawing) {
-  using Role = KernelMaker::Role;
-  KernelCall given;
-  if (member.look) {
-    const Role role = member.look->type()->is_material() ? Role::kUnchanged : Role::kShader;
-    given = close(kernels_.of_port(*member.look, role, time_));
-  }
+  const KernelCall given = member.look ? close(open_look(*member.look)) : KernelCall{};
   if (is_hosted(*member.node, "raymarch_field")) {
     DrawnField& field = drawing.fields.back();
     field.tint =
@@ -106,6 +130,21 @@ void Planner::add_look(const Objects::Member& member, Drawing& drawing) {
     std::ranges::copy(objects_.own_looks(drawing.placements.back()),
                       std::back_inserter(drawing.looks));
   }
+}
+
+/// A look that reads a camera is left out, since that camera's lights may need this map.
+void Planner::add_shadow_look(const Objects::Member& member, Drawing& drawing) {
+  if (is_hosted(*member.node, "raymarch_field")) return;
+  const Placement& placement = drawing.placements.back();
+  if (!member.look) {
+    std::ranges::transform(objects_.own_looks(placement), std::back_inserter(drawing.looks),
+                           if_clear);
+    return;
+  }
+  OpenCall open = open_look(*member.look);
+  const bool is_solid = std::ranges::any_of(open.uses, may_need_the_map);
+  drawing.looks.insert(drawing.looks.end(), placement.mesh->materials.size(),
+                       is_solid ? KernelCall{} : if_clear(close(std::move(open))));
 }
 
 void Planner::add_lit(Pass pass, const Attributes& attributes) {
@@ -136,13 +175,17 @@ void Planner::add_lit(Pass pass, const Attributes& attributes) {
   add(std::move(pass));
 }
 
-/// The coefficients stay until something in their layer moves.
+/// The coefficients stay until something in their layer moves, unless it has a look that may be
+/// clear, and so may change.
 void Planner::add_transfer(const Pass& drawing_pass) {
   const std::vector<Placement>& placements = drawing_pass.drawing.placements;
   if (std::ranges::none_of(placements, &Placement::transfer_rays)) return;
   const auto known = std::ranges::find_if(
       transferred_, [&](const auto& earlier) { return have_same_meshes(earlier, placements); });
-  if (known == transferred_.end()) {
+  const std::vector<KernelCall>& looks = drawing_pass.drawing.looks;
+  if (std::ranges::any_of(looks, &KernelCall::may_be_clear)) {
+    if (known != transferred_.end()) transferred_.erase(known);
+  } else if (known == transferred_.end()) {
     transferred_.push_back(placements);
   } else if (std::exchange(*known, placements) == placements &&
              std::ranges::all_of(placements, &std::string::empty, &Placement::points)) {
@@ -151,6 +194,7 @@ void Planner::add_transfer(const Pass& drawing_pass) {
   Pass pass = {.name = drawing_pass.name + ".transfer", .type = "transfer"};
   pass.record.kind = pass_format::Kind::kTransfer;
   pass.drawing.placements = placements;
+  std::ranges::transform(looks, std::back_inserter(pass.drawing.looks), if_clear);
   add(std::move(pass));
 }
 
@@ -160,6 +204,7 @@ void Planner::add_shadow_map(const Attributes& map) {
   pass.record.view = Projection(map).view(pass.target);
   for (const Objects::Member& member : objects_.drawn_by(map, time_)) {
     add_shape(*member.node, pass.drawing);
+    add_shadow_look(member, pass.drawing);
   }
   add(std::move(pass));
 }

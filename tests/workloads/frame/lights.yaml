@@ -1,6 +1,6 @@
 # Views from straight above a floor, whose shader shows the irradiance. Each has its own lights.
 format: 1
-import: [own_light.mdl]
+import: [own_light.mdl, "::traxlab::pixels"]
 subgraphs:
   from_above:
     inputs: {layer: Layer, light: Light, size: {int: 32}}
@@ -86,6 +86,27 @@ nodes:
   veil: {type: object, shape: plane, translate: [0, 1, 3], scale: [4, 1, 1], shader: {code: "float4($|tile.matrix$[3].x, 0.0, 0.0, 0.25)"}}
   model: {type: from_above, layer: {type: render_layer, objects: [$tile, $veil]}, light: {type: ambient_light, intensity: 3.14159265}}
 
+  # Two sheets hang out of sight, above the floor's +z half: the first has a slot at -1 < x < 1.
+  slot: {type: processor, size: [8, 1], shader: {code: "abs(uv().x - 0.5) < 0.125 ? 0.0 : 1.0"}}
+  fence:
+    type: object
+    shape: plane
+    translate: [0, 10, 2]
+    scale: [4, 1, 2]
+    material: {type: cutout, base: $painted.material, opacity: {code: "nearest_at($|slot$, uv()).x"}}
+  gauze:
+    type: object
+    shape: plane
+    translate: [2, 11, 0]
+    scale: [2, 1, 4]
+    shader: {code: "float4(float3($|meter$).x, 0.0, 0.0, 0.25)"}
+  hung: {type: render_layer, objects: [$ground, $fence, $gauze]}
+  noon_map: {type: shadow_map, position: [0, 20, 0], lens: orthographic, height: 8, layer: $hung}
+  holes_traced: {type: from_above, layer: $hung, light: {type: directional_light, toward: [0, 1, 0], intensity: 1}}
+  holes_mapped: {type: from_above, layer: $hung, light: {type: directional_light, toward: [0, 1, 0], intensity: 1, shadow: $noon_map}}
+  holes_ambient: {type: from_above, layer: $hung, light: $daylight}
+  holes_eye: {type: camera, lens: orthographic, height: 8, position: [0, 10.5, 0], up: [0, 0, -1], layer: $hung, lights: [], size: [32, 32]}
+
   all:
     type: processor
     shader:
@@ -93,5 +114,7 @@ nodes:
         image($|point$) + image($|material$) + image($|own$) + image($|spot$) +
         image($|lamp_traced$) + image($|lamp_mapped$) + image($|round_mapped$) +
         image($|sun_traced$) + image($|sun_mapped$) + image($|open$) + image($|occluded$) +
-        image($|eye.depth$) + image($|furnace.image$) + image($|model$)
+        image($|eye.depth$) + image($|furnace.image$) + image($|model$) +
+        image($|holes_traced$) + image($|holes_mapped$) + image($|holes_ambient$) +
+        image($|holes_eye.depth$)
   screen: {type: screen, source: $all, size: [4, 4], fps: 1}

@@ -108,6 +108,27 @@ TEST(Shadows, AMapOfAnyLensAgreesWithTracedOnesAwayFromTheirEdge) {
   }
 }
 
+bool is_under_fence(Vec3 point) { return point.z > 0 && std::abs(point.x) > 1; }
+
+TEST(Shadows, LetLightThroughCutoutsAndAlpha) {
+  const Rendered run("lights.yaml");
+  const Expected traced = [](int x, int y) {
+    const Vec3 p = floor_under(x, y);
+    return grey(is_under_fence(p) ? 0 : p.x > 0 ? 0.75 : 1);
+  };
+  EXPECT_LT(largest_error(run.of("holes_traced|view"), traced), 1e-5);
+  // The gauze stops less than half.
+  const Expected mapped = [](int x, int y) { return grey(!is_under_fence(floor_under(x, y))); };
+  EXPECT_LT(largest_error(run.of("holes_mapped|view"), mapped), 1e-5);
+}
+
+TEST(Camera, GivesTheDepthOfWhatItSeesThroughAHole) {
+  const Expected depth = [](int x, int y) {
+    return grey(is_under_fence(floor_under(x, y)) ? 0.5 : 10.5);
+  };
+  EXPECT_LT(largest_error(Rendered("lights.yaml").of("holes_eye.depth"), depth), 1e-3);
+}
+
 /// The sky of lights.yaml, summed over a grid of equal areas on the sphere.
 Vec3 integrated_irradiance(Vec3 normal, const std::function<bool(Vec3)>& is_open) {
   constexpr int kSteps = 80;
@@ -151,6 +172,24 @@ TEST(Harmonics, AreShadowedByEachVertexsTransfer) {
   };
   EXPECT_LT(largest_error(picture, shadowed), 0.12);
   EXPECT_GT(pixel(picture, 0, 0).x - pixel(picture, 21, 15).x, 0.8);
+}
+
+TEST(Harmonics, AreDimmedByWhatIsPartlyClear) {
+  const Rendered run("lights.yaml");
+  const Vec3 point = floor_under(24, 16);
+  const auto light_but_for = [&](bool gauze) {
+    return integrated_irradiance(
+               {0, 1, 0},
+               [&](Vec3 d) {
+                 const Vec3 low = point + d * (10 / d.y), high = point + d * (11 / d.y);
+                 return !(is_under_fence(low) && std::abs(low.x) < 4 && low.z < 4) &&
+                        !(gauze && high.x > 0 && high.x < 4 && std::abs(high.z) < 4);
+               })
+        .x;
+  };
+  const float open = light_but_for(false), solid = light_but_for(true);
+  EXPECT_GT(open - solid, 0.3);
+  EXPECT_NEAR(pixel(run.of("holes_ambient|view"), 24, 16).x, 0.75 * open + 0.25 * solid, 0.08);
 }
 
 TEST(Camera, GivesTheDistanceAlongEachRay) {

@@ -4,10 +4,7 @@
 
 #include "../material/path.hpp"
 #include "lens.hpp"
-#include "lights.hpp"
-
-/// Whether any object has a material. The linker sees it, and drops their code if none has.
-extern "C" const bool frame_has_materials;
+#include "shadows.hpp"
 
 /// One sample of one pixel.
 class CameraRay {
@@ -15,12 +12,18 @@ class CameraRay {
   CameraRay(const Ray& ray, const Spread& spread, const Sampler& sampler, ScreenState& screen)
       : path_{ray, spread, {}, sampler, rays_traced}, screen_(screen) {}
 
-  /// Premultiplied. `depth` is lowered to that of the first surface.
+  /// Premultiplied. `depth` is lowered to that of the first surface that is seen.
   Rgba trace(float& depth, const Hit* first_hit) {
-    constexpr int kMostSurfaces = 1024;
+    const Rgba seen = follow(first_hit);
+    depth = min(depth, depth_ + pass.view.near);
+    return seen;
+  }
+
+ private:
+  Rgba follow(const Hit* first_hit) {
     for (int i = 0; i < kMostSurfaces; ++i) {
       const Hit hit = i == 0 && first_hit != nullptr ? *first_hit : layer.nearest_hit(path_.ray);
-      if (i == 0) depth = min(depth, hit.t + pass.view.near);
+      if (!has_depth_) depth_ += hit.t;
       if (!hit) return with_background();
       if (pass.fog_density > 0) cross_fog(hit.t);
       if (!shade(hit)) break;
@@ -28,7 +31,6 @@ class CameraRay {
     return {path_.light, 1};
   }
 
- private:
   Rgba with_background() const {
     shading.leave_surfaces(-path_.ray.direction);
     const Rgba behind = call<Rgba>(pass.kernel, screen_.looking(path_.ray.direction));
@@ -64,6 +66,7 @@ class CameraRay {
     const Rgba own = call<Rgba>(surface.shader, PointState(point, pass.time, 1));
     const float opacity = min(max(own.alpha * tint.alpha, 0.F), 1.F);
     path_.light = path_.light + path_.filter * own.rgb * tint.rgb * opacity;
+    if (opacity > 0) has_depth_ = true;
     if (opacity == 1) return false;
     path_.filter = path_.filter * (1 - opacity);
     uncovered_ *= 1 - opacity;
@@ -87,6 +90,7 @@ class CameraRay {
       return pass_through(point);
     }
     uncovered_ = 0;
+    has_depth_ = true;
     if (frame_has_fields) path_.filter = path_.filter * tint.rgb;
     shader.init();
     const Vertex vertex(path_, shader, point, point.face_normal);
@@ -137,6 +141,8 @@ class CameraRay {
   Path path_;
   ScreenState& screen_;
   float uncovered_ = 1;  // the share of the pixel in which the background shows
+  float depth_ = 0;
+  bool has_depth_ = false;  // so far, the ray has only gone through holes
 };
 
 /// Every pixel has the same places, which keeps edges smooth: even steps across, and steps of the

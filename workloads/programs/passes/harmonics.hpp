@@ -2,8 +2,8 @@
 // vertex sees of it (Sloan, Kautz and Snyder, "Precomputed Radiance Transfer", 2002).
 #pragma once
 
-#include "layer.hpp"
 #include "lens.hpp"
+#include "shadows.hpp"
 
 /// In the order of lighting.mdl's `harmonics`.
 struct Harmonics {
@@ -74,11 +74,11 @@ OUT_OF_LINE inline void compute_transfer() {
       const float area = (static_cast<float>(i) + 0.5F) * share;
       const Vector direction = spoke * sqrt(area) + normal * sqrt(1 - area);
       spoke = unit(spoke * kTurnCosine + cross(normal, spoke) * kTurnSine);
-      if (layer.is_blocked(leaving(as_vector(vertex.position), normal, direction), kFarAway)) {
-        continue;
-      }
+      const float light =
+          light_along(leaving(as_vector(vertex.position), normal, direction), kFarAway);
+      if (light == 0) continue;
       const Harmonics basis(direction);
-      for (int k = 0; k < pass_format::kHarmonics; ++k) sums[k] += basis.values[k];
+      for (int k = 0; k < pass_format::kHarmonics; ++k) sums[k] += light * basis.values[k];
     }
     for (int k = 0; k < pass_format::kHarmonics; ++k) {
       storef(sums[k] * (3.14159265F * share), pass.layer.transfer + pass_format::kHarmonics * index,

@@ -19,21 +19,29 @@ class Layer {
     return hit;
   }
 
-  Hit nearest_mesh(const Ray& ray) const {
+  Hit nearest_mesh(const Ray& ray, float reach = kFarAway) const {
     if (!is_empty()) ++rays_traced;
-    return has_meshes() ? meshes_.nearest_hit(ray, kFarAway) : Hit{kFarAway};
+    return has_meshes() ? meshes_.nearest_hit(ray, reach) : Hit{reach};
   }
 
   bool is_blocked(const Ray& ray, float reach) const {
     if (is_empty()) return false;
     ++rays_traced;
-    if (has_meshes() && meshes_.is_blocked(ray, reach)) return true;
+    return (has_meshes() && meshes_.is_blocked(ray, reach)) || meets_field(ray, reach);
+  }
+
+  static bool meets_field(const Ray& ray, float reach) {
     Hit hit = {reach};
 #if !TRAX
     if (frame_has_fields && foreseen_shadows.recall(ray, hit)) return bool(hit);
 #endif
     meet_fields(ray, hit);
     return bool(hit);
+  }
+
+  /// Of a hit on a mesh.
+  const pass_format::Surface& surface_of(const Hit& hit) const {
+    return trax_pointer<const pass_format::Surface>(pass.layer.surfaces)[meshes_.material_at(hit)];
   }
 
   /// Fills in the point, and gives its look. A field has a `tint` too, which multiplies that.

@@ -1,4 +1,4 @@
-// The lights at the point being shaded, and the rest of frame_runtime.mdl.
+// The lights at the point being shaded, and most of frame_runtime.mdl.
 #pragma once
 
 #include "layer.hpp"
@@ -75,13 +75,6 @@ MdlFloat3 mdl_frame_light_irradiance(const MdlState* state, const void*, int ind
 
 MdlFloat3 mdl_frame_light_ambient(const MdlState* state, const void*, int index) {
   return to_mdl(shading.light(index, *state).ambient);
-}
-
-OUT_OF_LINE float mdl_frame_visibility(const MdlState* state, const void*, MdlFloat3 direction,
-                                       float reach) {
-  const Ray ray =
-      leaving(from_mdl(state->position), from_mdl(state->geom_normal), from_mdl(direction));
-  return layer.is_blocked(ray, reach) ? 0 : 1;
 }
 
 int mdl_frame_has_transfer(const MdlState*, const void*) { return shading.has_transfer(); }

@@ -49,6 +49,7 @@ struct Surface {
   Call shader;
   int object_id;
   int has_transfer;
+  int may_be_clear;  ///< if not, a shadow ray need not ask its look
   float object_to_world[3][4];
   float world_to_object[3][4];
 };
@@ -85,6 +86,7 @@ struct Layer {
   int vertices;
   int corner_vertices;  ///< for each triangle, three indices of `vertices`
   int transfer;         ///< kHarmonics floats for each vertex
+  int may_be_clear;     ///< whether any of `surfaces` may
   int field_count;
   int fields;
 };

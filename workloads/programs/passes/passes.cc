@@ -25,7 +25,7 @@ OUT_OF_LINE void trace_depths() {
   const Lens lens;
   fill_target([&](Pixel pixel, int /*index*/) {
     Spread unused;
-    return Rgba{grey(layer.nearest_hit(lens.ray(pixel, {0.5F, 0.5F}, unused)).t), 1};
+    return Rgba{grey(shadow_depth(lens.ray(pixel, {0.5F, 0.5F}, unused))), 1};
   });
 }
 
