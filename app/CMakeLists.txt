@@ -12,7 +12,7 @@ add_subdirectory(trace)
 traxlab_library(app
   SOURCES command_line.cc json_fields.cc output_files.cc progress.cc record.cc record_json.cc
           run_options.cc shading_options.cc simtrax_flags.cc simulate.cc summary.cc terminal.cc text_table.cc
-          workload.cc command_table.cc gdb_session.cc
+          statistics_json.cc workload.cc command_table.cc gdb_session.cc
           material_costs.cc material_scene.cc render/pass_tables.cc
           material/code_options.cc material/diagnostics.cc material/missing_textures.cc
   PUBLIC traxlab::config traxlab::cost traxlab::scene traxlab::sim traxlab::toolchain
