@@ -107,6 +107,7 @@ LinkedScene link_scene(const WorkloadOptions& options, const std::optional<scene
   mdl::Loader loader(options.shading.mdl_paths);
   const shading::SceneMaterials materials =
       shading::scene_materials(mesh, bindings_of(options.shading), loader);
+  print_diagnostics(materials.warnings);
   print_diagnostics(loader.take_warnings());
   const std::vector<tracer::TableMaterial> table = table_of(materials, mesh);
   backend::CodeOptions code = tracer::tracer_code_options();

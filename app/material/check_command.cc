@@ -4,7 +4,8 @@
 #include "app/material/material_commands.hpp"
 #include "app/terminal.hpp"
 #include "app/text_table.hpp"
-#include "compiler/graph/graph.hpp"
+#include "compiler/graph/yaml.hpp"
+#include "support/files.hpp"
 
 namespace traxlab::app {
 namespace {
@@ -13,12 +14,25 @@ constexpr const char* kCheckIntroduction =
     R"(Usage: traxlab material check FILE.mdl|GRAPH.yaml... [OPTIONS]
 
 Reads each file with all that it imports, and reports every error. A folder stands for the .mdl
-files under it, and ::a::b for that module. The exit status is 2 if any has an error.
+files and graphs under it, and ::a::b for that module. The exit status is 2 if any has an error.
 )";
 
 constexpr const char* kCheckExamples = R"(  traxlab material check glossy.mdl
   traxlab material check materials/ --mdl-path materials --mdl-path vendor/mdl
 )";
+
+/// Machines, sweeps and bindings are YAML too, but have no nodes. A file that cannot be read as
+/// YAML may be a graph, so it is checked.
+bool is_checked_in_a_folder(const std::filesystem::path& file) {
+  if (!graph::is_graph_file(file)) return file.extension() == ".mdl";
+  try {
+    const ir::SourceFile source{file, read_text_file(file)};
+    const graph::Yaml root = graph::read_yaml(source);
+    return root.is_map() && (root.find("nodes") != nullptr || root.find("subgraphs") != nullptr);
+  } catch (const InputError&) {
+    return true;
+  }
+}
 
 std::vector<std::string> with_folders_expanded(const Arguments& inputs) {
   namespace fs = std::filesystem;
@@ -30,9 +44,9 @@ std::vector<std::string> with_folders_expanded(const Arguments& inputs) {
     }
     std::set<std::string> found;
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(input)) {
-      if (entry.path().extension() == ".mdl" && !entry.is_directory()) found.insert(entry.path());
+      if (!entry.is_directory() && is_checked_in_a_folder(entry.path())) found.insert(entry.path());
     }
-    if (found.empty()) throw InputError(input, "there is no .mdl file in this folder");
+    if (found.empty()) throw InputError(input, "there is no .mdl file or graph in this folder");
     all.insert(all.end(), found.begin(), found.end());
   }
   return all;

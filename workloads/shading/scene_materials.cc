@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 
+#include <map>
 #include <set>
 
 #include "compiler/graph/graph.hpp"
@@ -38,17 +39,27 @@ void refuse_unknown_names(const scene::Mesh& mesh, const std::vector<Binding>& b
   }
 }
 
-material::Definition bound_definition(const Binding& binding, mdl::Loader& loader) {
+/// What the bindings name. Each is loaded once, however many materials it matches.
+struct Bound {
+  std::map<const Binding*, material::Definition> definitions;
+  std::vector<mdl::Diagnostic> warnings;
+};
+
+material::Definition bound_definition(const Binding& binding, mdl::Loader& loader, Bound& bound) {
   const auto named = graph::split_graph_source(binding.source);
   if (!named) return material::definition_at(binding.source, loader, binding.folder);
   const graph::Graph graph = graph::Graph::load(binding.folder / named->first, loader);
+  std::ranges::copy(graph.warnings(), std::back_inserter(bound.warnings));
   const graph::Port port = named->second.empty() ? graph.output() : graph.port(named->second);
   return graph::as_instance(graph.lower(port)).definition();
 }
 
-material::Instance bound_instance(const Binding& binding, mdl::Loader& loader) {
+material::Instance bound_instance(const Binding& binding, mdl::Loader& loader, Bound& bound) {
   try {
-    const material::Definition definition = bound_definition(binding, loader);
+    if (!bound.definitions.contains(&binding)) {
+      bound.definitions.emplace(&binding, bound_definition(binding, loader, bound));
+    }
+    const material::Definition& definition = bound.definitions.at(&binding);
     if (!definition.function().is_material()) {
       throw InputError(definition.name() + " is not a material");
     }
@@ -82,7 +93,8 @@ bool is_unlit(const material::Definition& definition) {
 }
 
 SceneMaterial scene_material(const scene::Material& source, bool is_used,
-                             const std::vector<Binding>& bindings, mdl::Loader& loader) {
+                             const std::vector<Binding>& bindings, mdl::Loader& loader,
+                             Bound& bound) {
   const std::string name = binding_name(source);
   const Binding* replacement = nullptr;
   std::vector<const Binding*> edits;
@@ -98,7 +110,7 @@ SceneMaterial scene_material(const scene::Material& source, bool is_used,
       source.pbr && is_used ? source.pbr : scene::mtl_to_pbr(source);
   const bool is_own = replacement == nullptr;
   material::Instance instance =
-      is_own ? pbr_instance(*pbr, loader) : bound_instance(*replacement, loader);
+      is_own ? pbr_instance(*pbr, loader) : bound_instance(*replacement, loader, bound);
   for (const Binding* edit : edits) {
     // '*:dye=...' is not meant for the grey material that no face has.
     if (!is_used && edit->name != name) continue;
@@ -128,9 +140,12 @@ SceneMaterials scene_materials(const scene::Mesh& mesh, const std::vector<Bindin
   std::vector<bool> is_used(mesh.materials.size());
   for (const scene::Triangle& triangle : mesh.triangles) is_used[triangle.material] = true;
   SceneMaterials result{{}, texture_spaces_of(mesh)};
+  Bound bound;
   for (std::size_t i = 0; i < mesh.materials.size(); ++i) {
-    result.materials.push_back(scene_material(mesh.materials[i], is_used[i], bindings, loader));
+    result.materials.push_back(
+        scene_material(mesh.materials[i], is_used[i], bindings, loader, bound));
   }
+  result.warnings = std::move(bound.warnings);
   return result;
 }
 

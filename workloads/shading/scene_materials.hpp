@@ -37,6 +37,8 @@ struct SceneMaterials {
   std::vector<SceneMaterial> materials;  ///< one for each of Mesh::materials
   /// How many of scene::CornerData::texture_spaces the state needs, from 1 to 4.
   int texture_spaces = 1;
+  /// Of the graphs that are bound. The loader has those of MDL files.
+  std::vector<mdl::Diagnostic> warnings = {};
 };
 
 /// Of the bindings that match a material, the last wins. Throws InputError, with the nearest names

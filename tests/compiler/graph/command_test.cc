@@ -161,6 +161,28 @@ TEST_F(GraphCommands, BindAGraphToAModel) {
   EXPECT_EQ(traxlab("material inspect g.yaml -o g.yaml").status.code, 2);
 }
 
+TEST_F(GraphCommands, WarnOnceOfAGraphThatIsBoundToManyMaterials) {
+  folder_.write("m.mtl", "newmtl a\nnewmtl b\n");
+  folder_.write("m.obj",
+                "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\nusemtl b\nf 3 2 1\n");
+  folder_.write("g.yaml",
+                "format: 1\nnodes: {m: {type: diffuse, tint: {type: image, texture: lost.png}}}");
+  const std::string errors = traxlab("run pathtracer --model m.obj --material *=g.yaml").errors;
+  EXPECT_THAT(errors, testing::ContainsRegex("g.yaml:2:[0-9]+: warning"));
+  EXPECT_EQ(errors.find("warning"), errors.rfind("warning")) << errors;
+}
+
+TEST_F(GraphCommands, CheckTheGraphsOfAFolderAndNoOtherYaml) {
+  folder_.write("good.yaml", "format: 1\nnodes: {n: {type: noise}}");
+  folder_.write("wrong.YML", "format: 1\nnodes: {n: {type: nose}}");
+  folder_.write("broken.yaml", "format: 1\nnodes: {n: {");
+  folder_.write("machine.yaml", "tms_per_l2: 2");
+  const ProcessResult result = traxlab("material check .");
+  EXPECT_EQ(result.status.code, 2);
+  EXPECT_THAT(result.output, HasSubstr("good.yaml: ok"));
+  EXPECT_THAT(result.output, HasSubstr("1 of 3 files passed"));
+}
+
 TEST_F(GraphCommands, ListTheNodesAsTheReferenceHasThem) {
   EXPECT_TRUE(traxlab("nodes --markdown").output == read_file(data_directory() / "docs/nodes.md"))
       << "run: traxlab nodes --markdown > docs/nodes.md";
