@@ -17,6 +17,7 @@ constexpr const char* kLaneCode = R"(
 #if !TRAX
 {}
 #define mdl_floor_to_int floor_in_lanes
+#pragma clang diagnostic ignored "-Wpragma-clang-attribute"  // there may be no function
 #pragma clang attribute push(__attribute__((always_inline)), apply_to = function)
 {}
 #pragma clang attribute pop

@@ -52,6 +52,7 @@ TEST_P(Example, IsTheSameOnTheChipAndOnTheHostAndItsCostsAddUp) {
   const std::string less = " --frames 2 --num-samples 2" + smaller[GetParam()];
   const json chip = record(GetParam(), "--profile --image chip.exr" + less);
   const json host = record(GetParam(), "--native --jobs 3 --image host.exr" + less);
+  EXPECT_EQ(last_.errors, "");
   const scene::Picture picture = scene::read_image(folder_ / "chip.exr");
   EXPECT_EQ(read_file(folder_ / "chip.exr"), read_file(folder_ / "host.exr"));
   EXPECT_GT(std::set(picture.rgb.begin(), picture.rgb.end()).size(), 100) << "it shows something";
