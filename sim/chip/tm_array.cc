@@ -83,6 +83,10 @@ void TmArray::merge_requests(Cycle begin) {
   std::size_t count = 0;
   for (const TmGroup& group : groups_) count += group.workspace().requests.size();
   if (count == 0) return;
+  if (tms_.size() == 1) {
+    for (const Request& request : groups_[0].workspace().requests) requests_.push_back(&request);
+    return;
+  }
   places_.assign(window_.end - begin + 1, 0);
   for (const TmGroup& group : groups_) {
     for (const Request& request : group.workspace().requests) ++places_[request.cycle - begin + 1];

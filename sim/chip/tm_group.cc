@@ -39,6 +39,10 @@ TmGroup::TmGroup(const LaunchPlan& plan, Storage& storage, Observations& observa
 
 template <class Answer>
 void TmGroup::deliver(std::span<const Answer> answers) {
+  if (tms_.size() == tms_[0].plan.machine.tms()) {
+    for (const Answer& answer : answers) tms_[addressee(answer)].receive(answer);
+    return;
+  }
   // Which are for this group is a coin toss to the host, so they are picked out without a branch.
   own_answers_.resize(std::max(own_answers_.size(), answers.size()));
   std::size_t count = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "sim/core/address_space.hpp"
 
@@ -13,6 +14,8 @@ Icaches::Icaches(const Machine& machine, std::size_t instructions)
       users_(std::min(machine.tm.icache.count, machine.tm.threads)) {
   const IcacheConfig& config = machine.tm.icache;
   held_.resize(users_.size() * lines_);
+  askers_.resize(held_.size());
+  waiting_.resize(machine.tm.threads);
   // With no `use` on a hit, least recently used means first in.
   tags_.resize(users_.size(),
                {config.size_bytes / machine.line_bytes, config.ways, Replacement::kLru});
@@ -22,14 +25,11 @@ Icaches::Icaches(const Machine& machine, std::size_t instructions)
 }
 
 bool Icaches::miss(unsigned thread, std::uint32_t index) {
-  const std::uint32_t place = icache_of_[thread] * lines_ + line_of(index);
-  if (const auto earlier = std::ranges::find(misses_, place, &Miss::place);
-      earlier != misses_.end()) {
-    earlier->waiting |= only(thread);
-    return false;
-  }
-  misses_.push_back({place, only(thread)});
-  return true;
+  std::uint8_t& asker = askers_[icache_of_[thread] * lines_ + line_of(index)];
+  const bool is_first = asker == 0;
+  if (is_first) asker = thread + 1;
+  waiting_[asker - 1] |= only(thread);
+  return is_first;
 }
 
 Icaches::Fill Icaches::fill(const Request& request) {
@@ -38,14 +38,12 @@ Icaches::Fill Icaches::fill(const Request& request) {
   const std::uint32_t line = line_of(index_of_instruction(request.address));
   const std::uint32_t place = icache * lines_ + line;
 
-  const auto miss = std::ranges::find(misses_, place, &Miss::place);
-  Fill result{miss->waiting, 0};
-  *miss = misses_.back();
-  misses_.pop_back();
-
+  Fill result{std::exchange(waiting_[request.thread], 0), 0, 0};
+  askers_[place] = 0;
   held_[place] = 1;
   if (const std::uint32_t evicted = tags_[icache].fill(first_line + line); evicted != 0) {
-    held_[icache * lines_ + evicted - first_line] = 0;
+    result.lost_line = evicted - first_line;
+    held_[icache * lines_ + result.lost_line] = 0;
     result.deprived = users_[icache];
   }
   return result;

@@ -22,6 +22,7 @@ class Icaches {
   }
   /// Counted from the first line of the code.
   std::uint32_t line_of(std::uint32_t index) const { return index >> index_shift_; }
+  unsigned index_shift() const { return index_shift_; }
 
   /// Makes the thread wait for the line, and says whether it must be asked for.
   bool miss(unsigned thread, std::uint32_t index);
@@ -29,22 +30,21 @@ class Icaches {
   struct Fill {
     ThreadSet served;    ///< threads that now have their instruction
     ThreadSet deprived;  ///< threads whose icache has lost a line
+    std::uint32_t lost_line;
   };
   Fill fill(const Request& request);
 
  private:
-  struct Miss {
-    std::uint32_t place;  ///< in `held_`
-    ThreadSet waiting;
-  };
-
   unsigned index_shift_;
   std::size_t lines_;
   std::vector<std::uint8_t> icache_of_;
   std::vector<std::uint8_t> held_;
   std::vector<CacheTags> tags_;
   std::vector<ThreadSet> users_;
-  std::vector<Miss> misses_;
+  /// Beside `held_`: one more than the thread that has asked for the line, or 0. A thread waits for
+  /// one line at most.
+  std::vector<std::uint8_t> askers_;
+  std::vector<ThreadSet> waiting_;  ///< by the thread that asked
 };
 
 }  // namespace traxlab::sim

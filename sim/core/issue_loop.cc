@@ -19,12 +19,24 @@ namespace traxlab::sim::HWY_NAMESPACE {
 namespace {
 
 /// Of the threads that have won a bank, those whose icache lacks the line.
-template <class Set>
-HWY_NOINLINE Set missing_lines(const Tm& tm, Set threads) {
+template <unsigned kLanes>
+HWY_NOINLINE SetOf<kLanes> missing_lines(Tm& tm, SetOf<kLanes> threads) {
+  using Set = SetOf<kLanes>;
+  Lanes& lanes = tm.lanes;
+  const auto lines = [&](unsigned i) HWY_ATTR {
+    const Vector indices = hn::Load(d, &lanes.tokens[0][i]) & hn::Set(d, token::index(~Token{0}));
+    return hn::ShiftRightSame(indices, static_cast<int>(tm.icaches.index_shift())) + hn::Set(d, 1);
+  };
+  const Set moved = threads & LANES_WHERE(lines(i) != hn::Load(d, &lanes.held_lines[i]));
   Set missing = 0;
-  for (const unsigned thread : Members(threads)) {
-    const std::uint32_t line = tm.icaches.line_of(token::index(tm.lanes.tokens[0][thread]));
+  for (const unsigned thread : Members(moved)) {
+    const std::uint32_t line = tm.icaches.line_of(token::index(lanes.tokens[0][thread]));
     missing |= static_cast<Set>(tm.icaches.lines_held_for(thread)[line] ^ 1) << thread;
+  }
+  FOR_EACH_VECTOR(kLanes) {
+    const Vector held = hn::Load(d, &lanes.held_lines[i]);
+    hn::Store(hn::IfThenElse(to_mask<Set>(moved & ~missing, i), lines(i), held), d,
+              &lanes.held_lines[i]);
   }
   return missing;
 }
@@ -173,7 +185,7 @@ class IssueWindow {
         Wants<kLanes>(tokens, 0, bank_bits_, at_icache_ + row).grant(fetching, pumps_);
     const Set holding = at.holding | fetched;
     if (const Set unsure = fetched & static_cast<Set>(lanes.unsure)) [[unlikely]] {
-      if (const Set missing = missing_lines(tm, unsure)) tm.miss_icache(missing);
+      if (const Set missing = missing_lines<kLanes>(tm, unsure)) tm.miss_icache(missing);
     }
 
     // Wait for operands.

@@ -28,6 +28,15 @@ struct Lanes {
     for (unsigned i = 0; i < kReadAhead; ++i) tokens[i][thread] = traces[positions[thread] + i];
   }
 
+  void forget_line(std::uint32_t line, unsigned width) {
+    constexpr unsigned kNarrowest = 16;  // a fixed count, so that the compiler uses vectors
+    for (std::uint32_t* first = held_lines.data(); first != held_lines.data() + width;
+         first += kNarrowest) {
+#pragma GCC unroll 1
+      for (unsigned i = 0; i < kNarrowest; ++i) first[i] &= first[i] == line + 1 ? 0 : ~0U;
+    }
+  }
+
   ThreadSet awake = 0;    ///< not parked to wait for something
   ThreadSet holding = 0;  ///< has fetched its instruction
   ThreadSet dry = 0;      ///< has issued all of its trace
@@ -50,6 +59,8 @@ struct Lanes {
   Array<std::uint32_t> check_from{};
   /// What is at each position, and after it as far as the issue loop has read.
   std::array<Array<Token>, kReadAhead> tokens{};
+  /// For an unsure thread: one more than a line of code that its icache is known to hold, or 0.
+  Array<std::uint32_t> held_lines{};
   Array<Token> previous{};  ///< the last one issued, with what is left of its gap
   /// For each 32 threads, for each unit: those whose previous token has that unit.
   Array<std::uint32_t> by_previous_unit{};

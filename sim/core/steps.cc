@@ -181,9 +181,11 @@ constexpr auto kEveryOp = [] {
 constexpr std::array kCommonOps = {Op::kFadd,    Op::kFsub, Op::kFmul, Op::kTraxMin, Op::kTraxMax,
                                    Op::kTraxFlw, Op::kFlw,  Op::kFlt,  Op::kFle,     Op::kFsgnj,
                                    Op::kAddi,    Op::kAdd,  Op::kLui,  Op::kAnd,     Op::kSlli,
-                                   Op::kLw,      Op::kBeq,  Op::kBne};
+                                   Op::kLw,      Op::kBeq,  Op::kBne,  Op::kSw,      Op::kFsw};
 constexpr std::array kCommonestOps = {Op::kFadd,    Op::kFsub,    Op::kFmul,
                                       Op::kTraxMin, Op::kTraxMax, Op::kTraxFlw};
+// And what materials spend between their calls.
+constexpr std::array kStackOps = {Op::kLw, Op::kSw, Op::kFlw, Op::kFsw};
 
 /// Whether the program could tell HostArithmetic from the real thing.
 bool uses_float_state(const isa::Instruction& in) {
@@ -232,6 +234,7 @@ Steps::Steps(const Code& code) {
         std::span(chainable).subspan(i, std::min(count - i, kRunLength - i % kRunLength));
     StepFunction& function = all[i].function;
     if (!function) function = Sequences<HostArithmetic, kCommonestOps, 3>::find(ahead);
+    if (!function) function = Sequences<HostArithmetic, kStackOps, 3>::find(ahead);
     if (!function) function = Sequences<HostArithmetic, kCommonOps, 2>::find(ahead);
     if (!function) function = Sequences<HostArithmetic, kEveryOp, 1>::find(ahead);
     if (i % kRunLength == 0) run_starts.push_back(std::exchange(function, start_run));

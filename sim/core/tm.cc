@@ -97,7 +97,7 @@ void Tm::charge(Tally& tally, const Wait& wait, Cycle now) {
   }
 }
 
-void Tm::receive(const Reply& reply) {
+[[gnu::flatten]] void Tm::receive(const Reply& reply) {
   const Request& request = reply.request;
   if (request.is_for_register()) {
     // The thread is parked until then, so it cannot see the result early.
@@ -113,8 +113,8 @@ void Tm::receive(const Reply& reply) {
   Cycle next = kNever;
   while (!inbox_.empty()) {
     const Reply& reply = inbox_.top();
-    if (const Cycle due = link_.finish(reply.arrival, plan.machine.line_bytes); due > lanes.now) {
-      next = due;
+    if (!link_.finishes_by(reply.arrival, plan.machine.line_bytes, lanes.now)) {
+      next = link_.finish(reply.arrival, plan.machine.line_bytes);
       break;
     }
     link_.pass(reply.arrival, plan.machine.line_bytes);
@@ -136,6 +136,7 @@ void Tm::deliver(const Request& request) {
   if (request.kind == Request::Kind::kFetch) {
     const Icaches::Fill fill = icaches.fill(request);
     lanes.unsure |= fill.deprived;
+    if (fill.deprived != 0) lanes.forget_line(fill.lost_line, plan.priorities.lanes);
     for (const unsigned thread : Members(fill.served)) wake(thread);
     return;
   }

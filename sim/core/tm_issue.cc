@@ -10,15 +10,15 @@ namespace traxlab::sim {
 using isa::Op;
 using isa::Unit;
 
-void Tm::miss_icache(ThreadSet threads) {
+[[gnu::flatten]] void Tm::miss_icache(ThreadSet threads) {
   for (const unsigned thread : Members(threads)) {
     const std::uint32_t index = token::index(token_of(thread));
 
     park(thread, Activity::kIcacheMiss, lanes.now);
     if (!icaches.miss(thread, index)) continue;
     ++workspace.tally.icache_fills;
-    workspace.requests.push_back(
-        request_from(thread, Request::Kind::kFetch, address_of_instruction(index)));
+    append(workspace.requests,
+           request_from(thread, Request::Kind::kFetch, address_of_instruction(index)));
   }
 }
 

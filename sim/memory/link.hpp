@@ -15,18 +15,25 @@ class Link {
 
   /// The cycle in which the last of `units` would pass, if they came at `arrival`.
   Cycle finish(Cycle arrival, std::uint32_t units) const {
-    const std::uint64_t end = std::max(free_, arrival * rate_) + units;
-    return end <= (arrival + 1) * rate_ ? arrival : (end - 1) / rate_;
+    return finishes_by(arrival, units, arrival) ? arrival : (end(arrival, units) - 1) / rate_;
+  }
+  /// Whether that is no later than `cycle`, which needs no division.
+  bool finishes_by(Cycle arrival, std::uint32_t units, Cycle cycle) const {
+    return end(arrival, units) <= (cycle + 1) * rate_;
   }
 
-  /// The same, and they do.
+  /// As `finish`, and they do.
   Cycle pass(Cycle arrival, std::uint32_t units) {
     const Cycle cycle = finish(arrival, units);
-    free_ = std::max(free_, arrival * rate_) + units;
+    free_ = end(arrival, units);
     return cycle;
   }
 
  private:
+  std::uint64_t end(Cycle arrival, std::uint32_t units) const {
+    return std::max(free_, arrival * rate_) + units;
+  }
+
   std::uint64_t rate_;
   std::uint64_t free_ = 0;
 };

@@ -114,7 +114,19 @@ struct Job {
     std::printf("%-24s %-4s %6zu words, error %-8.2g %s(%s)\n", folder.filename().c_str(),
                 target.c_str(), expected.size(), error, identical ? "same bits " : "",
                 device.c_str());
-    return identical || (target != "ptx" && error <= kShaderTolerance);
+    const bool agrees = identical || (target != "ptx" && error <= kShaderTolerance);
+    if (!agrees) list_differences(found);
+    return agrees;
+  }
+
+  void list_differences(std::span<const std::uint32_t> found) const {
+    constexpr int kMost = 40;
+    for (std::size_t i = 0, listed = 0; i < found.size() && listed < kMost; ++i) {
+      const auto a = std::bit_cast<float>(expected[i]), b = std::bit_cast<float>(found[i]);
+      if (expected[i] == found[i] || std::abs(a - b) < kShaderTolerance) continue;
+      std::printf("  point %zu, word %zu: %g for %g\n", i / kinds.size(), i % kinds.size(), b, a);
+      ++listed;
+    }
   }
 
   fs::path folder;

@@ -15,18 +15,22 @@ void check_vulkan(VkResult result) {
   if (result < 0) throw std::runtime_error("Vulkan error " + std::to_string(result));
 }
 
+/// One for the process: NVIDIA's driver fails once it has been unloaded some thirty times.
+VkInstance the_instance() {
+  static VkInstance instance = nullptr;
+  if (instance != nullptr) return instance;
+  const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                         .apiVersion = VK_API_VERSION_1_1};
+  const VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                     .pApplicationInfo = &application};
+  check_vulkan(vkCreateInstance(&info, nullptr, &instance));
+  return instance;
+}
+
 /// One dispatch, on the first queue of the device.
 class ComputeRun {
  public:
-  explicit ComputeRun(VulkanDevice kind) {
-    const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                           .apiVersion = VK_API_VERSION_1_1};
-    const VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                       .pApplicationInfo = &application};
-    check_vulkan(vkCreateInstance(&info, nullptr, &instance_));
-    undo_.emplace_back([this] { vkDestroyInstance(instance_, nullptr); });
-    open_device(kind);
-  }
+  explicit ComputeRun(VulkanDevice kind) { open_device(kind); }
   ComputeRun(const ComputeRun&) = delete;
   ~ComputeRun() {
     for (; !undo_.empty(); undo_.pop_back()) undo_.back()();
@@ -111,7 +115,7 @@ class ComputeRun {
   void find_device(VulkanDevice kind) {
     std::vector<VkPhysicalDevice> devices(16);
     std::uint32_t count = devices.size();
-    check_vulkan(vkEnumeratePhysicalDevices(instance_, &count, devices.data()));
+    check_vulkan(vkEnumeratePhysicalDevices(the_instance(), &count, devices.data()));
     for (std::uint32_t i = 0; i < count; ++i) {
       vkGetPhysicalDeviceProperties(physical_ = devices[i], &properties_);
       const bool is_software = properties_.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
@@ -182,7 +186,6 @@ class ComputeRun {
   }
 
   std::vector<std::function<void()>> undo_;
-  VkInstance instance_ = nullptr;
   VkPhysicalDevice physical_ = nullptr;
   VkPhysicalDeviceProperties properties_ = {};
   VkDevice device_ = nullptr;
