@@ -35,6 +35,8 @@ void check(bool succeeded, const char* call) {
   if (!succeeded) throw std::system_error(errno, std::generic_category(), call);
 }
 
+}  // namespace
+
 /// Zeroed memory that workers can map. It takes no room until it is touched.
 class SharedMemory {
  public:
@@ -57,6 +59,8 @@ class SharedMemory {
   std::size_t mapped_bytes_;  ///< never 0, which mmap refuses
   void* data_ = nullptr;
 };
+
+namespace {
 
 void initialize(native::SharedState& state, unsigned threads, unsigned registers) {
   state.parent_process = getpid();

@@ -5,7 +5,6 @@
 #include "workloads/scene/gltf/document.hpp"
 
 namespace traxlab::scene::gltf {
-namespace {
 
 /// A position, normal or tangent, and what the morph targets add to it.
 struct Morphed {
@@ -18,8 +17,6 @@ struct Morphed {
     return value;
   }
 };
-
-}  // namespace
 
 /// One primitive. It adds only the vertices that its triangles use.
 class Primitives::Reader {
