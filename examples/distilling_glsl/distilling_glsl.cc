@@ -22,7 +22,8 @@ using namespace traxlab;
 scene::Picture draw_sphere(const std::string& source, int side, const shading::Environment& light) {
   mdl::Loader loader;
   const material::Instance instance(material::definition_at(source, loader));
-  const distill::Distilled ue4 = distill::distill(material::compile(instance), distill::Model("ue4"));
+  const distill::Distilled ue4 =
+      distill::distill(material::compile(instance), distill::Model("ue4"));
 
   backend::LinkUnit unit;
   for (const distill::ModelParameter& parameter : ue4.paths) {
@@ -40,9 +41,10 @@ void run_example(const std::vector<std::string>& arguments) {
     throw InputError("usage: distilling_glsl FILE.mdl[::NAME] PICTURE [SIDE [ENVIRONMENT]]");
   }
   const bool is_linear = scene::image_format(arguments[1]) == scene::ImageFormat::kExr;
-  scene::Picture picture = draw_sphere(
-      arguments[0], side,
-      arguments.size() > 3 ? shading::read_environment(arguments[3]) : tracer::studio_environment());
+  scene::Picture picture =
+      draw_sphere(arguments[0], side,
+                  arguments.size() > 3 ? shading::read_environment(arguments[3])
+                                       : tracer::studio_environment());
   for (float& value : picture.rgb) {
     // The other files truncate, so half a step makes them round.
     if (!is_linear) value = backend::linear_to_srgb(value) + 0.5F / 255;

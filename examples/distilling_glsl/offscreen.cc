@@ -21,11 +21,13 @@ void main() {
 class Context {
  public:
   Context() : display_(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr)) {
-    constexpr EGLint kVersion[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
+    constexpr EGLint kVersion[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 3,
+                                   EGL_NONE};
     eglInitialize(display_, nullptr, nullptr);
     eglBindAPI(EGL_OPENGL_API);
     EGLContext context = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, kVersion);
-    if (context == EGL_NO_CONTEXT) throw std::runtime_error("EGL gives no OpenGL 4.3 without a window");
+    if (context == EGL_NO_CONTEXT)
+      throw std::runtime_error("EGL gives no OpenGL 4.3 without a window");
     eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
   }
   Context(const Context&) = delete;
@@ -42,7 +44,8 @@ class Context {
 void use_shaders(const char* vertex, const char* fragment) {
   const GLuint program = glCreateProgram();
   std::string log;
-  for (const auto& [stage, source] : {std::pair(GL_VERTEX_SHADER, vertex), {GL_FRAGMENT_SHADER, fragment}}) {
+  for (const auto& [stage, source] :
+       {std::pair(GL_VERTEX_SHADER, vertex), {GL_FRAGMENT_SHADER, fragment}}) {
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 1, &source, nullptr);
     glCompileShader(shader);
@@ -67,7 +70,8 @@ GLuint new_object(void (*generate)(GLsizei, GLuint*)) {
 void bind_environment(const traxlab::shading::Environment& environment) {
   glBindTexture(GL_TEXTURE_2D, new_object(glGenTextures));
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, static_cast<GLsizei>(environment.width),
-               static_cast<GLsizei>(environment.height), 0, GL_RGB, GL_FLOAT, environment.texels.data());
+               static_cast<GLsizei>(environment.height), 0, GL_RGB, GL_FLOAT,
+               environment.texels.data());
   glGenerateMipmap(GL_TEXTURE_2D);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
@@ -83,7 +87,8 @@ traxlab::scene::Picture draw_offscreen(const std::string& fragment_shader, int s
   bind_environment(environment);
   for (GLuint i = 0; i < buffers.size(); ++i) {
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, i, new_object(glGenBuffers));
-    glBufferData(GL_SHADER_STORAGE_BUFFER, 4 * std::ssize(buffers[i]), buffers[i].data(), GL_STATIC_DRAW);
+    glBufferData(GL_SHADER_STORAGE_BUFFER, 4 * std::ssize(buffers[i]), buffers[i].data(),
+                 GL_STATIC_DRAW);
   }
   const GLuint target = new_object(glGenRenderbuffers);
   glBindRenderbuffer(GL_RENDERBUFFER, target);

@@ -51,13 +51,13 @@
   function table() {
     const heading =
         ['Form', 'Error', 'Cycles a point', 'Speed-up', 'Frame cycles', 'Code', 'Textures'];
-    const row = form => [
-      form.name, percent(form.error), format.count(form.cycles_per_point), speedUp(form),
-      format.count(form.frame_cycles), format.si(form.code_bytes, 'B'),
-      format.si(form.texture_bytes, 'B')
-    ];
+    const row = form =>
+        [form.name, percent(form.error), format.count(form.cycles_per_point), speedUp(form),
+         format.count(form.frame_cycles), format.si(form.code_bytes, 'B'),
+         format.si(form.texture_bytes, 'B')];
     return card(
-        7, 'Each form', 'The error is the RMS difference in sRGB, less the noise of the renderings.',
+        7, 'Each form',
+        'The error is the RMS difference in sRGB, less the noise of the renderings.',
         page.table('lrrrrrr', heading, forms.map(row)));
   }
 

@@ -18,9 +18,8 @@ constexpr float kDifferenceGain = 4;
 std::string error_text(double error) { return fmt::format("{:.2f}%", 100 * error); }
 
 nlohmann::ordered_json forms_data(const FormComparison& comparison) {
-  nlohmann::ordered_json data = {{"format", kFormsFormat},
-                                 {"material", comparison.material},
-                                 {"machine", comparison.machine}};
+  nlohmann::ordered_json data = {
+      {"format", kFormsFormat}, {"material", comparison.material}, {"machine", comparison.machine}};
   if (comparison.budget) {
     data["budget"] = *comparison.budget;
     data["chosen"] = comparison.cheapest_within(*comparison.budget).name;
@@ -40,7 +39,8 @@ nlohmann::ordered_json forms_data(const FormComparison& comparison) {
 
 scene::Picture mean_picture(const Form& form) {
   scene::Picture mean = form.pictures[0];
-  for (std::size_t i = 0; i < mean.rgb.size(); ++i) mean.rgb[i] = (mean.rgb[i] + form.pictures[1].rgb[i]) / 2;
+  for (std::size_t i = 0; i < mean.rgb.size(); ++i)
+    mean.rgb[i] = (mean.rgb[i] + form.pictures[1].rgb[i]) / 2;
   return mean;
 }
 
@@ -51,11 +51,13 @@ std::string png_address(const scene::Picture& picture) {
 }  // namespace
 
 std::string forms_text(const FormComparison& comparison, const Style& style) {
-  const Form* chosen = comparison.budget ? &comparison.cheapest_within(*comparison.budget) : nullptr;
+  const Form* chosen =
+      comparison.budget ? &comparison.cheapest_within(*comparison.budget) : nullptr;
   const auto gain = [&](const Form& form) {
     return sim::ratio(comparison.forms.front().measures.cycles, form.measures.cycles);
   };
-  TextTable table("lrrrrrrl", {"form", "error", "cycles a point", "speed-up", "frame cycles", "code", "textures", ""});
+  TextTable table("lrrrrrrl", {"form", "error", "cycles a point", "speed-up", "frame cycles",
+                               "code", "textures", ""});
   for (const Form& form : comparison.forms) {
     const auto& [cycles, frame_cycles, code_bytes, texture_bytes] = form.measures;
     table.add({form.name, error_text(form.error), with_commas(std::llround(cycles)),
@@ -67,13 +69,14 @@ std::string forms_text(const FormComparison& comparison, const Style& style) {
   std::string text = style.bold(fmt::format("{} on {}", comparison.material, comparison.machine)) +
                      '\n' + table.text(style);
   if (chosen == nullptr) return text;
-  return fmt::format("{}\nThe cheapest form within {} is '{}': {:.2f} times as fast, with an error of {}.\n",
-                     text, error_text(*comparison.budget), chosen->name, gain(*chosen),
-                     error_text(chosen->error));
+  return fmt::format(
+      "{}\nThe cheapest form within {} is '{}': {:.2f} times as fast, with an error of {}.\n", text,
+      error_text(*comparison.budget), chosen->name, gain(*chosen), error_text(chosen->error));
 }
 
 std::string forms_json(const FormComparison& comparison) {
-  return forms_data(comparison).dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+  return forms_data(comparison).dump(2, ' ', false, nlohmann::json::error_handler_t::replace) +
+         '\n';
 }
 
 std::string forms_page(const FormComparison& comparison) {
