@@ -13,14 +13,15 @@ nodes:
   mixed: {type: camera, lens: orthographic, height: 4, layer: {type: render_layer, objects: [$clear, $pane, $wall]}}
   foggy: {type: camera, lens: orthographic, height: 4, layer: $normals.layer, fog: 1, fog_density: 0.25}
 
-  # A bar that is twisted hard and noisy, against a patient march of the same field.
+  # A bar that is twisted hard and noisy, before a wall, against a patient march of the same field.
   wild:
     type: noise_displace_sdf
     amount: 0.15
     scale: 0.4
     field: {type: twist_field, amount: 200, field: {type: box_sdf, size: [2, 3, 0.3]}}
-  usual: {type: raymarch_field, field: $wild, shader: 1}
-  patient: {type: raymarch_field, field: $wild, shader: 1, step_size: 0.1, max_steps: 20000}
+  walled: {type: combine_sdf, fields: [$wild, {type: plane_sdf, axis: z, center: [0, 0, -9]}]}
+  usual: {type: raymarch_field, field: $walled, shader: 1}
+  patient: {type: raymarch_field, field: $walled, shader: 1, step_size: 0.1, max_steps: 20000}
   quick: {type: camera, layer: {type: render_layer, objects: $usual}}
   slow: {type: camera, layer: {type: render_layer, objects: $patient}}
 

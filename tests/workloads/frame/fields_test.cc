@@ -30,7 +30,7 @@ float worst_of(const std::string& pass,
 }
 
 /// On the front of the unit ball; below it off the ball; and nothing near its rim.
-std::optional<Vec3> on_ball(float x, float y) {
+std::optional<Vec3> front_of_ball(float x, float y) {
   const float square = 1 - x * x - y * y;
   if (std::abs(square) < 0.1F) return std::nullopt;
   return Vec3{x, y, square > 0 ? std::sqrt(square) : -1};
@@ -39,7 +39,7 @@ std::optional<Vec3> on_ball(float x, float y) {
 /// The same, for a value that is `inside(point)` on the ball and `outside` off it.
 template <class Inside>
 std::optional<Vec3> by_ball(float x, float y, Vec3 outside, const Inside& inside) {
-  const std::optional<Vec3> point = on_ball(x, y);
+  const std::optional<Vec3> point = front_of_ball(x, y);
   if (!point) return std::nullopt;
   return point->z > 0 ? inside(*point) : outside;
 }
@@ -62,7 +62,7 @@ TEST(Raymarcher, SharesDepthWithMeshesAndShowsWhatIsBehindAClearField) {
   EXPECT_LT(worst_of("mixed",
                      [](float x, float y) -> std::optional<Vec3> {
                        const bool has_pane = x > 0 && std::abs(y) < 1;
-                       const std::optional<Vec3> point = on_ball(x, y);
+                       const std::optional<Vec3> point = front_of_ball(x, y);
                        if (!point || std::abs(point->z - 0.5F) < 0.02F) return std::nullopt;
                        if (has_pane) return point->z > 0.5F ? Vec3{0.5F, 0.5F, 0} : Vec3{1, 0, 0};
                        return point->z > 0 ? Vec3{0, 0.75F, 0.25F} : Vec3{0, 0, 1};
@@ -87,7 +87,7 @@ TEST(Raymarcher, LeavesNoHolesInATwistedNoisyField) {
   int covered = 0, holes = 0;
   for (std::size_t i = 0; i < slow.rgb.size(); i += 3) {
     covered += slow.rgb[i] < 10 ? 1 : 0;
-    holes += slow.rgb[i] < 10 && quick.rgb[i] > slow.rgb[i] + 0.1F ? 1 : 0;
+    holes += quick.rgb[i] > slow.rgb[i] + 0.1F ? 1 : 0;
   }
   EXPECT_GT(covered, 600);
   EXPECT_EQ(holes, 0);

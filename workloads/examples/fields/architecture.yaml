@@ -16,7 +16,7 @@ nodes:
 
   grain: {type: noise, position: "state::texture_coordinate(0)", scale: 3}
   stone: {type: diffuse, tint: {type: mix, a: "#b87a4a", b: "#e3c9a2", t: $grain}}
-  hall: {type: raymarch_field, field: $whole, material: $stone, max_steps: 200}
+  hall: {type: raymarch_field, field: $whole, material: $stone}
   orb: {type: object, translate: [2.6, 0.75, 0], scale: 0.5, material: {type: mirror, tint: "#ffd27a"}}
 
   sun: {type: directional_light, toward: [1.2, 0.75, 0.9], tint: "#ffe9cc", intensity: 3}

@@ -153,14 +153,9 @@ inline MdlFloat2 within_pixel(int sample, float share) {
           static_cast<float>(static_cast<int>(up >> 8)) * 0x1p-24F};
 }
 
-/// From black through blue, red and yellow, to white at the layer's largest max_steps.
+/// From black through blue, red and yellow, to white at 100 steps.
 OUT_OF_LINE inline void trace_steps() {
   const Lens lens;
-  int most = 1;
-  for (int i = 0; frame_has_fields && i < pass.layer.field_count; ++i) {
-    const int own = trax_pointer<const pass_format::Field>(pass.layer.fields)[i].max_steps;
-    if (own > most) most = own;
-  }
   fill_target([&](Pixel pixel, int index) {
     static constexpr Color kHeat[] = {
         {0, 0, 0}, {0.02F, 0.1F, 0.7F}, {0.9F, 0.05F, 0.05F}, {1, 0.8F, 0}, {1, 1, 1}};
@@ -169,8 +164,7 @@ OUT_OF_LINE inline void trace_steps() {
     const Hit hit = layer.nearest_hit(lens.ray(pixel, {0.5F, 0.5F}, unused));
     if (pass.depth_texels != 0)
       store_floats(pass.depth_texels, index, {grey(hit.t + pass.view.near), 1});
-    const float level =
-        4 * min(static_cast<float>(marching.steps - before) / static_cast<float>(most), 1.F);
+    const float level = 4 * min(static_cast<float>(marching.steps - before) / 100, 1.F);
     const int band = level < 4 ? static_cast<int>(level) : 3;
     return Rgba{mix(kHeat[band], kHeat[band + 1], level - static_cast<float>(band)), 1};
   });
