@@ -99,8 +99,7 @@ TEST_F(Linking, LightIsEncodedOnceAndOnlyForScreens) {
 }
 
 TEST_F(Linking, ANanReachesThePictureAndIsReported) {
-  for (const char* broken :
-       {"glass:absorption=color(0.0/0.0)", "wall:opacity=0.0/0.0"}) {
+  for (const char* broken : {"glass:absorption=color(0.0/0.0)", "wall:opacity=0.0/0.0"}) {
     const ProcessResult result =
         command("run", std::string("--native --image a.exr --material-arg ") + broken);
     EXPECT_THAT(result.errors, HasSubstr("gave a NaN")) << broken;

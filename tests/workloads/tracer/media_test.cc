@@ -109,7 +109,8 @@ TEST_F(Media, WhereObjectsOverlapTheLastEnteredFillsTheSpace) {
   set("glass:absorption=color(0)");
   set("glass:ior=2.5");
   set("water:ior=1.5");
-  EXPECT_THAT(color("--num-samples 4096 --ray-depth 50"), IsGrey(through_boundaries({1, 2.5, 1.5, 1}), 0.01F));
+  EXPECT_THAT(color("--num-samples 4096 --ray-depth 50"),
+              IsGrey(through_boundaries({1, 2.5, 1.5, 1}), 0.01F));
 }
 
 }  // namespace
