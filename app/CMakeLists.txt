@@ -21,15 +21,18 @@ traxlab_library(app
 set_source_files_properties(record.cc PROPERTIES COMPILE_DEFINITIONS
   "TRAXLAB_VERSION=\"${PROJECT_VERSION}\"")
 
+traxlab_library(run SOURCES run_command.cc PUBLIC traxlab::app
+  PRIVATE traxlab::advice traxlab::inspect)
+
 add_subdirectory(material)
 add_subdirectory(render)
 add_subdirectory(sweep)
 add_subdirectory(optimize)
 
-add_executable(traxlab main.cc disassemble_command.cc machines_command.cc run_command.cc
-  new_command.cc
+add_executable(traxlab main.cc disassemble_command.cc machines_command.cc new_command.cc
   optimize_command.cc sweep_command.cc)
 target_link_libraries(traxlab PRIVATE traxlab::app traxlab::isa traxlab::optimize
-  traxlab::advice traxlab::compare traxlab::inspect traxlab::material_commands traxlab::render)
+  traxlab::advice traxlab::compare traxlab::inspect traxlab::material_commands traxlab::render
+  traxlab::run)
 set_target_properties(traxlab PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS traxlab)

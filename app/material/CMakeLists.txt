@@ -11,4 +11,4 @@ traxlab_library(material_commands
           material_command.cc
   PUBLIC traxlab::app traxlab::backend traxlab::baking traxlab::graph_commands traxlab::material
          traxlab::tracer
-  PRIVATE traxlab::compare traxlab::page PkgConfig::stb)
+  PRIVATE traxlab::compare traxlab::page traxlab::run PkgConfig::stb)

@@ -8,6 +8,7 @@
 
 #include "tests/workloads/image_tracer.hpp"
 #include "workloads/scene/layout.hpp"
+#include "workloads/scene/scene.hpp"
 
 namespace traxlab::scene {
 namespace {

@@ -1,6 +1,8 @@
 // What is scheduled, shared and refused. Nothing here runs clang.
 #include <fmt/core.h>
 
+#include <numbers>
+
 #include "tests/support/test_files.hpp"
 #include "tests/workloads/frame/rendered.hpp"
 #include "workloads/frame/planner.hpp"
@@ -122,12 +124,12 @@ TEST_F(Planning, RefusesWhatCannotBeRendered) {
 
 // By the divergence theorem, only a closed surface that faces outwards has the right volume.
 TEST(Shapes, EncloseTheirVolumesAndHaveOutwardNormals) {
-  constexpr double kPi = 3.14159265;
-  for (const auto& [shape, volume] : {std::pair{Shape::kSphere, 4 * kPi / 3},
+  using std::numbers::pi;
+  for (const auto& [shape, volume] : {std::pair{Shape::kSphere, 4 * pi / 3},
                                       {Shape::kBox, 8},
-                                      {Shape::kCylinder, 2 * kPi},
-                                      {Shape::kCone, 2 * kPi / 3},
-                                      {Shape::kTorus, 2 * kPi * kPi * 0.7 * 0.09}}) {
+                                      {Shape::kCylinder, 2 * pi},
+                                      {Shape::kCone, 2 * pi / 3},
+                                      {Shape::kTorus, 2 * pi * pi * 0.7 * 0.09}}) {
     const scene::Mesh mesh = make_shape(shape, 64, false);
     double sum = 0;
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
