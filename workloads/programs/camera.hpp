@@ -4,6 +4,8 @@
 #include "vector.hpp"
 
 // Known to be private to one source, these are inlined where they are used once.
+// Each program has its own copies, which clang then inlines by their real cost.
+// NOLINTBEGIN(misc-definitions-in-headers)
 namespace {
 
 /// Uniform on the unit disc in x and y. Rejection needs no sine or cosine, which the chip lacks.
@@ -54,3 +56,4 @@ class Camera {
 }
 
 }  // namespace
+// NOLINTEND(misc-definitions-in-headers)

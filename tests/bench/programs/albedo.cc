@@ -13,8 +13,9 @@ constexpr float kCosines[] = {1, 0.7F, 0.35F};
 constexpr float kStep = 1.F / 128;
 
 SurfacePoint point_of_patch(int material, int number) {
+  const int row = number / kSide;
   const Vector uv = {0.53F + kStep * static_cast<float>(number % kSide),
-                     0.41F + kStep * static_cast<float>(number / kSide), 0};
+                     0.41F + kStep * static_cast<float>(row), 0};
   SurfacePoint point = {.material = material, .position = {3 * uv.x - 1.5F, 3 * uv.y - 1.5F, 1}};
   point.face_normal = point.normal = {0, 0, 1};
   point.tangent_u = {1, 0, 0};

@@ -76,7 +76,7 @@ class ScreenState {
 
 /// The nearest; a NaN gives 0.
 inline unsigned to_byte(float value) {
-  return static_cast<int>(min(max(value, 0.F), 1.F) * 255 + 0.5F);
+  return static_cast<int>(min(max(value, 0.F), 1.F) * 255 + 0.5F);  // NOLINT(*-incorrect-roundings)
 }
 
 /// A search of a table is exact, and quicker than a power.

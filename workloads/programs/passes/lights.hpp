@@ -61,6 +61,8 @@ class Shading {
 
 inline Shading shading;
 
+// What generated code calls. Only passes.cc includes this.
+// NOLINTBEGIN(misc-definitions-in-headers)
 extern "C" {
 
 int mdl_frame_light_count(const MdlState*, const void*) { return shading.light_count(); }
@@ -95,3 +97,4 @@ MdlFloat3 mdl_frame_toward_eye(const MdlState*, const void*) {
 }
 
 }  // extern "C"
+// NOLINTEND(misc-definitions-in-headers)

@@ -67,6 +67,7 @@ inline float shadow_depth(const Ray& ray) {
   return hit.t;
 }
 
+// NOLINTNEXTLINE(misc-definitions-in-headers): for generated code, as in lights.hpp
 extern "C" OUT_OF_LINE float mdl_frame_visibility(const MdlState* state, const void*,
                                                   MdlFloat3 direction, float reach) {
   return light_along(
