@@ -186,6 +186,7 @@ TEST(Stack, EachEffectFollowsItsFormula) {
     return Vec3{0.5F + offset.x * scale * 0.95F, 0.5F + offset.y * scale, 0};
   };
   EXPECT_LT(largest_error(run.of("lens"), bent), kRounding);
+  EXPECT_LT(largest_error(run.of("unstreaked"), run.of("ramp")), kRounding);
 }
 
 TEST(Feedback, ReadsExactlyTheFrameBefore) {

@@ -55,6 +55,7 @@ nodes:
       - {type: pixelate, block: 2}
       - {type: find_edges}
   lens: {type: processor, shader: {type: lens_distortion, source: $ramp, amount: 0.2, fringe: -0.05}}
+  unstreaked: {type: processor, shader: {type: streak, source: $ramp, taps: 8, decay: 0}}
 
   trail: {type: processor, shader: {code: "0.5 * image($|last$) + image($|ramp$)"}}
   last: {type: blit, source: $trail@previous}
@@ -65,5 +66,5 @@ nodes:
       code: |
         image($|sum$) + image($|srgb$) + image($|inset$) + image($|blocks$) + image($|cross$) +
         image($|harmonics$) + image($|blurred$) + image($|ordered$) + image($|effects$) +
-        image($|lens$) + image($|trail$)
+        image($|lens$) + image($|unstreaked$) + image($|trail$)
   screen: {type: screen, source: $all, size: [24, 16], fps: 4}
