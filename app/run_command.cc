@@ -19,6 +19,7 @@
 #include "app/simulate.hpp"
 #include "app/summary.hpp"
 #include "app/text_table.hpp"
+#include "compiler/backend/print/lines.hpp"
 #include "support/error.hpp"
 
 namespace traxlab::app {
@@ -248,6 +249,10 @@ Exit run(RunOptions options, const Stopwatch& stopwatch) {
   std::optional<scene::Scene> scene = load_scene(options.workload);
   if (shades_with_mdl(options.workload)) {
     use_linked_scene(link_scene(options.workload, scene), options.workload);
+  }
+  if (options.gdb_port && !options.inspect.needs_profile()) {
+    std::string& generated = options.workload.program.compile.generated;
+    generated = backend::without_parts(generated);
   }
   outputs.protect(draft.files());
   outputs.protect(input_files(options.workload, scene));

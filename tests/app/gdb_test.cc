@@ -132,6 +132,18 @@ TEST_F(Gdb, ShowsThreadsFramesAndVariables) {
   }
 }
 
+TEST_F(Gdb, StopsAtALineOfAGraph) {
+  folder_.write("m.obj", "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n");
+  folder_.write(
+      "g.yaml",
+      "format: 1\nnodes:\n  grit: {type: noise}\n  paint: {type: diffuse, tint: $grit}\n");
+  WaitingRun run(folder_, "pathtracer --model m.obj --material *=g.yaml --size 4");
+  const std::string shown = run.debug("tbreak g.yaml:3\ncontinue\nlist g.yaml:3,3\ndetach");
+  EXPECT_TRUE(run.process().wait().ok()) << shown;
+  EXPECT_THAT(shown,
+              AllOf(HasSubstr("hit Temporary breakpoint"), HasSubstr("grit: {type: noise}")));
+}
+
 // Threads come to a breakpoint together, and while GDB has it out to step another past it.
 TEST_F(Gdb, NoThreadSlipsPastABreakpointOrAWatchpoint) {
   for (const char* level : {"-O0", "-O3"}) {

@@ -30,4 +30,18 @@ void Lines::add(std::string_view line) {
   if (line.ends_with('{')) ++depth_;
 }
 
+std::string without_parts(std::string_view source) {
+  const std::string quoted = string_literal(kPartMark), mark = quoted.substr(1, quoted.size() - 2);
+  std::string plain;
+  while (!source.empty()) {
+    const std::string_view line =
+        source.substr(0, std::min(source.find('\n'), source.size() - 1) + 1);
+    source.remove_prefix(line.size());
+    const std::size_t at = line.starts_with("#line ") ? line.rfind(mark) : line.npos;
+    plain += line.substr(0, at);
+    if (at != line.npos) plain += "\"\n";
+  }
+  return plain;
+}
+
 }  // namespace traxlab::backend

@@ -27,4 +27,7 @@ class Lines {
   std::string text_;
 };
 
+/// The same source, whose `#line`s name plain files, as a debugger needs them.
+std::string without_parts(std::string_view source);
+
 }  // namespace traxlab::backend
