@@ -115,6 +115,9 @@ std::shared_ptr<GeneratedInputs> frame_inputs(const graph::Graph& graph, frame::
   inputs->files = graph.files();
   std::ranges::copy(renderer.files(), std::back_inserter(inputs->files));
   inputs->parts = graph_parts(graph);
+  for (ProfilePart& part : inputs->parts) {
+    std::ranges::copy(renderer.taken_by(part.name), std::back_inserter(part.inputs));
+  }
   inputs->materials.labels = renderer.material_labels();
   inputs->finish = [&renderer, &frame, files = inputs->files](Workload& workload) {
     workload.launcher = std::make_shared<SequenceLauncher>(renderer, workload);

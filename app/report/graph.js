@@ -92,14 +92,17 @@ function graphSection(parts, all) {
 
   const heat = fraction => `hsl(${45 - 40 * fraction} 92% ${97 - 36 * Math.sqrt(fraction)}%)`;
 
+  /** Nodes that are written in place differ at the end of their names. */
+  const fitted = name => name.length > 14 && name.includes('/') ? `…${name.slice(-11)}` : name;
+
   function drawNode({node, x, y}, group, dearest) {
     const inner = opened(node);
     const style = {left: `${x}px`, top: `${y}px`, width: `${WIDTH}px`, height: `${HEIGHT}px`};
     if (cost(node) > 0) style.background = heat(cost(node) / dearest);
     const box =
         el(inner ? '.node.opens' : '.node', {style, onclick: inner ? () => draw(inner) : null},
-           el('b', node.name.slice(group.length)), el('span.number', views.share(cost(node), all)),
-           el('span.kind', node.kind));
+           el('b', fitted(node.name.slice(group.length))),
+           el('span.number', views.share(cost(node), all)), el('span.kind', node.kind));
     return views.explain(
         box,
         () =>
@@ -136,7 +139,8 @@ function graphSection(parts, all) {
 
   draw(nodes.some(node => groupOf(node.name) === '') ? '' : groupOf(nodes[0].name));
   const note = 'Values flow from left to right. The dearest node is the reddest, and one without ' +
-      'a colour has no instructions of its own. Click a subgraph, which has a double border, to look inside.';
+      'a colour was charged no instructions. Click a subgraph, which has a double border, to ' +
+      'look inside.';
   return page.section(
       'graph', 'Graph', page.card(12, 'Cost by node', note, trail, drawing),
       page.card(12, 'Dearest nodes', '', ranking()));

@@ -67,6 +67,10 @@ Port Graph::port(std::string_view path) const {
   return port_at(*node, attribute, rest);
 }
 
+bool Graph::names_output() const {
+  return data_->documents.documents.front().body->output != nullptr;
+}
+
 bool Graph::has_output() const { return data_->storage.front().type != nullptr; }
 
 Port Graph::output() const {

@@ -79,6 +79,8 @@ class Graph {
   Port port(std::string_view path) const;
   /// What `output` names, or else the last node that nothing reads. Throws if there is none.
   Port output() const;
+  /// Whether the file has an `output`.
+  bool names_output() const;
   /// False for a file that has only subgraphs.
   bool has_output() const;
 

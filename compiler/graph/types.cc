@@ -22,6 +22,7 @@ bool gains_component(const ir::Type* from, const ir::Type* to) {
 
 std::string connection_advice(const ir::Type* from, const ir::Type* to) {
   if (to->is_material()) return "connect it to a surface node, such as 'diffuse' or 'surface'";
+  if (from->is_material()) return "give it to an object's 'material', or to a surface node";
   if (from->is_texture()) return "look it up with a node such as 'image'";
   if (from->scalar() == nullptr || to->scalar() == nullptr) return "";
   if (has_components(from) && to->is_scalar()) {
@@ -176,7 +177,7 @@ const material::Node* convert(material::Dag& dag, const material::Node* value, c
 
 std::string with_article(const ir::Type* type) {
   const bool has_vowel =
-      std::string_view("aeio").find(type->name.front()) != std::string_view::npos;
+      std::string_view("aeioAEIO").find(type->name.front()) != std::string_view::npos;
   return (has_vowel ? "an " : "a ") + type->name;
 }
 

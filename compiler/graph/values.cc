@@ -51,6 +51,8 @@ std::vector<float> read_hex_color(std::string_view text) {
   std::string advice;
   if (yaml.kind == Yaml::Kind::kNull && has_components(type)) {
     advice = "; a colour such as \"#ff8000\" needs quotes, or it is a comment";
+  } else if (yaml.is_scalar() && yaml.text.find(".mdl") != std::string::npos) {
+    advice = "; list the file under 'import', and write {type: NAME} for what it exports";
   } else if (yaml.is_scalar() && !yaml.text.empty() &&
              std::isalpha(yaml.text.front() & 0xff) != 0) {
     advice = fmt::format("; to connect a node, write ${:.40}", yaml.text);

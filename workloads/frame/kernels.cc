@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "compiler/graph/types.hpp"
 #include "compiler/material/compile.hpp"
 
 namespace traxlab::frame {
@@ -185,8 +186,9 @@ const material::Node* KernelMaker::apply(Dag& dag, const std::string& function, 
   const char* const advice = type->is_material()   ? ": give it to an object"
                              : type->is_compound() ? ": name one of its parts"
                                                    : "";
-  graph::refuse(graph::place_of(first), fmt::format("'{}' gives a {}, which has no picture{}",
-                                                    first.node->name, type->name, advice));
+  graph::refuse(graph::place_of(first),
+                fmt::format("'{}' gives {}, which has no picture{}", first.node->name,
+                            graph::with_article(type), advice));
 }
 
 /// Keeps only the slots that are read, in the order of their first use.

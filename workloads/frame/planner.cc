@@ -44,6 +44,30 @@ std::vector<graph::Port> find_lights(const graph::Graph& graph) {
   return lights;
 }
 
+/// The graph's own choice is the last node that nothing reads. But a camera takes objects and
+/// lights without reading them, and a node that is not yet connected should not replace the screen.
+graph::Port find_output(const graph::Graph& graph) {
+  if (graph.names_output() || !graph.has_output()) return graph.output();
+  std::set<const graph::Node*> read;
+  for (const graph::Node* node : graph.nodes()) {
+    for (const graph::Node* source : graph::nodes_read_by(*node)) read.insert(source);
+  }
+  const auto rank = [&](const graph::Node* node) {
+    if (node->parent != nullptr || node->kind == graph::Node::Kind::kInput) return 0;
+    if (is_hosted(*node, "screen")) return 3;
+    const bool is_drawn =
+        gives_light(*node) || node->type->name == "Object" || node->type->name == "Layer";
+    if (is_drawn) return 0;
+    return !read.contains(node) ? 2 : is_hosted(*node, "camera") ? 1 : 0;
+  };
+  const graph::Node* best = graph.nodes().front();
+  for (const graph::Node* node : graph.nodes()) best = rank(node) >= rank(best) ? node : best;
+  if (rank(best) == 0) {
+    graph::refuse(graph.output().node->place, "nothing here gives a picture; add a 'camera' node");
+  }
+  return best->output();
+}
+
 std::vector<HostWord> matrix_words(const Transform& transform) {
   std::vector<HostWord> words;
   for (const Vec3& column : {transform.x, transform.y, transform.z, transform.origin}) {
@@ -78,7 +102,7 @@ Planner::Planner(const graph::Graph& graph, mdl::Loader& loader, const Options& 
       path = stack->name;
     }
   }
-  output_ = path.empty() ? graph.output() : graph.port(path);
+  output_ = path.empty() ? find_output(graph) : graph.port(path);
   read_screen();
 }
 

@@ -13,12 +13,26 @@ class Renderer::Parts {
   Parts(graph::Graph given, mdl::Loader& loader, const Options& options)
       : graph(std::move(given)), planner(graph, loader, options) {}
 
+  void note_taken(const Pass& pass) {
+    const Drawing& drawing = pass.drawing;
+    if (pass.node == nullptr || (drawing.placements.empty() && drawing.fields.empty())) return;
+    const Attributes attributes(graph, *pass.node, 0);
+    std::set<std::string>& names = taken[pass.node->name];
+    if (!attributes.is_given("layer")) {
+      for (const Placement& each : drawing.placements) names.insert(each.node->name);
+      for (const DrawnField& each : drawing.fields) names.insert(each.node->name);
+    }
+    if (pass.lights.empty() || attributes.is_given("lights")) return;
+    for (const KernelCall& light : pass.lights) names.insert(light.kernel->code.name());
+  }
+
   graph::Graph graph;
   Planner planner;
   LaunchWriter writer;
   std::uint32_t starting_frame = 0;
   std::uint64_t launch_count = 0;
   Target output;
+  std::map<std::string, std::set<std::string>> taken;
 };
 
 Renderer::Renderer(const graph::Graph& graph, mdl::Loader& loader, const Options& options)
@@ -31,7 +45,10 @@ Renderer::Renderer(const graph::Graph& graph, mdl::Loader& loader, const Options
     for (std::uint32_t frame = first; frame < end_frame(); ++frame) {
       const Plan plan = parts_->planner.plan(time_of(frame));
       parts_->writer.linker().expect(plan.spare);
-      for (const Pass& pass : plan.passes) parts_->writer.expect(pass);
+      for (const Pass& pass : plan.passes) {
+        parts_->writer.expect(pass);
+        parts_->note_taken(pass);
+      }
       parts_->launch_count += plan.passes.size();
       remembers = remembers || plan.remembers;
     }
@@ -68,6 +85,12 @@ std::vector<std::filesystem::path> Renderer::files() const {
 
 const std::vector<std::string>& Renderer::warnings() const {
   return parts_->planner.objects().report().warnings;
+}
+
+std::vector<std::string> Renderer::taken_by(const std::string& node) const {
+  const auto found = parts_->taken.find(node);
+  if (found == parts_->taken.end()) return {};
+  return {found->second.begin(), found->second.end()};
 }
 
 void Renderer::reserve(isa::MemoryImage& image) {

@@ -45,6 +45,8 @@ class Renderer {
   /// The models and textures.
   std::vector<std::filesystem::path> files() const;
   const std::vector<std::string>& warnings() const;
+  /// By name: the objects and lights that a pass's node takes because it is given none.
+  std::vector<std::string> taken_by(const std::string& node) const;
 
   /// Gives an image from `scene::lay_out`, with no scene and `options().layout`, the free words
   /// that the frames use.

@@ -66,6 +66,29 @@ TEST_F(Planning, AScreenIsAPassOnlyIfItsSourceDoesNotFit) {
               ElementsAre("a", "b"));
 }
 
+TEST_F(Planning, FindsThePictureWhateverTheOrderOfTheNodes) {
+  const std::string late = "  ball: {type: object}\n  lamp: {type: point_light}\n";
+  EXPECT_THAT(order("  eye: {type: camera}\n" + late), ElementsAre("eye"));
+  EXPECT_THAT(order("  out: {type: screen, source: $eye}\n  eye: {type: camera}\n" + late +
+                    "  spare: {type: noise}\n"),
+              ElementsAre("eye"));
+  EXPECT_THAT(order("  eye: {type: camera}\n"
+                    "  wall: {type: object, shader: {type: image, texture: $eye@previous}}\n"),
+              ElementsAre("eye"));
+  EXPECT_THAT(order("  out: {type: screen, source: {type: camera}}\n  spare: {type: noise}\n"
+                    "output: spare\n"),
+              ElementsAre("(output)"));
+  EXPECT_THAT(refusal(late), RefusesWith("add a 'camera' node"));
+}
+
+TEST_F(Planning, SaysWhatAPassTakesUnasked) {
+  const std::string nodes =
+      "  ball: {type: object}\n  lamp: {type: point_light}\n  eye: {type: camera}";
+  EXPECT_THAT(Renderer(load(nodes), loader_).taken_by("eye"), ElementsAre("ball", "lamp"));
+  EXPECT_THAT(Renderer(load(nodes, {"eye.lights=[$lamp]"}), loader_).taken_by("eye"),
+              ElementsAre("ball"));
+}
+
 TEST_F(Planning, NoSizeFormatOrValueChangesTheCode) {
   EXPECT_EQ(code(kLitScene),
             code(kLitScene,
@@ -112,6 +135,8 @@ TEST_F(Planning, RefusesWhatCannotBeRendered) {
   EXPECT_THAT(seen("model: absent.obj"), RefusesWith("scene.yaml:3:"));
   EXPECT_THAT(seen("model: absent.obj"), RefusesWith("a.model cannot be loaded: absent.obj"));
   EXPECT_THAT(seen("parent: {type: group, parent: $a}"), RefusesWith("a -> a/parent -> a"));
+  EXPECT_THAT(seen("material: wood.mdl"), RefusesWith("list the file under 'import'"));
+  EXPECT_THAT(seen("shader: {type: diffuse}"), RefusesWith("an object's 'material'"));
   EXPECT_THAT(seen("detail: 2"), RefusesWith("from 3 to 1024"));
   EXPECT_THAT(seen("scale: 1e20"), RefusesWith("'a' reaches farther than"));
   EXPECT_THAT(seen("shader: 1, material: {type: diffuse}"), RefusesWith("beside a material"));
