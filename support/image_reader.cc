@@ -51,6 +51,34 @@ void check_raw_image(const std::filesystem::path& path, std::string_view bytes) 
   }
 }
 
+/// The bytes that one run-length encoded row of an HDR file takes, or 0 if it is not all there.
+std::size_t hdr_row_bytes(std::string_view bytes, int width) {
+  if (!bytes.starts_with("\2\2")) return 0;
+  std::size_t at = 4;
+  for (int left = 4 * width; left > 0;) {
+    const int count = at < bytes.size() ? static_cast<std::uint8_t>(bytes[at]) : 0;
+    if (count == 0) return 0;
+    at += count > 128 ? 2 : 1 + count;
+    left -= count > 128 ? count - 128 : count;
+  }
+  return at <= bytes.size() ? at : 0;
+}
+
+/// stb_image 2.27 never returns from a run of length 0, which is what it reads past the end.
+void check_hdr(const std::filesystem::path& path, std::string_view bytes, int width, int height) {
+  bytes.remove_prefix(bytes.find('\n', bytes.find("\n-Y ") + 1) + 1);
+  const bool has_runs = width >= 8 && width < 32768 && bytes.size() > 2 &&
+                        bytes.starts_with("\2\2") && (bytes[2] & 0x80) == 0;
+  for (int row = 0; row < height; ++row) {
+    const std::size_t size = has_runs ? hdr_row_bytes(bytes, width) : std::size_t{4} * width;
+    if (size == 0 || size > bytes.size()) {
+      throw InputError(
+          path, fmt::format("the image is cut short or damaged in row {} of {}", row + 1, height));
+    }
+    bytes.remove_prefix(size);
+  }
+}
+
 /// Calls one of stb's functions, which all begin with the bytes and their number.
 template <class Function, class... Rest>
 auto call_stb(Function function, std::string_view bytes, Rest... rest) {
@@ -76,6 +104,7 @@ std::optional<ImageReader> ImageReader::open(const std::filesystem::path& name,
 template <class Channel>
 ImageReader::Pixels<Channel> ImageReader::decode(int wanted_channels) const {
   check_raw_image(name, bytes);
+  if (is_hdr) check_hdr(name, bytes, width, height);
   constexpr std::tuple kLoaders{&stbi_load_from_memory, &stbi_load_16_from_memory,
                                 &stbi_loadf_from_memory};
   int x = 0, y = 0;

@@ -155,6 +155,19 @@ TEST(Environment, ReadsHdrAndExrWithTheBottomRowFirst) {
               test::RefusesWith("column 0 of row 1 is infinite or a NaN"));
 }
 
+TEST(Environment, RefusesAnHdrThatIsCutShort) {
+  const test::ScratchFolder folder;
+  const std::string header = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 8\n";
+  const std::string row = std::string("\2\2\0\10", 4) + "\x88\x80\x88\x40\x86\x20\2  \x88\x83";
+  for (const std::string& rows : {row + row, std::string(64, '\x81')}) {
+    EXPECT_EQ(read_environment(folder.write("a.hdr", header + rows)).texels.size(), 16);
+    for (std::size_t size = 0; size < rows.size(); ++size) {
+      const auto file = folder.write("a.hdr", header + rows.substr(0, size));
+      EXPECT_THAT([&] { read_environment(file); }, test::RefusesWith("cut short")) << size;
+    }
+  }
+}
+
 // A cosine to the power n scales the linear part of the light by (n + 1) / (n + 2).
 TEST(EnvironmentMaps, BlurALinearSkyAsItsClosedFormSays) {
   const Environment sky = environment_of(90, [](Vec3 d) { return d + Vec3{1, 1, 1}; });
