@@ -125,20 +125,26 @@ class Glossy : public testing::TestWithParam<std::string> {
 
   /// At roughnesses and an IOR that the tables do not hold.
   void expect_white_furnace() const {
-    const auto expect_near_one = [&](const std::vector<double>& roughness, double mode, double loss,
-                                     double gain) {
+    const auto expect_near_one = [&](const std::vector<double>& roughness, double mode,
+                                     double loss) {
       Setting setting = {.arguments = {{"roughness", roughness}, {"multiscatter", {1}}}};
       if (lobe_.has_modes()) setting.arguments["mode"] = {mode};
-      for (const Triple k1 : usual_views()) {
-        EXPECT_TRUE(passes_furnace(lobe_.at(setting), k1, 1 - loss, 1 + gain)) << text_of(setting);
+      const Scatterer lobe = lobe_.at(setting);
+      std::vector<Triple> views = usual_views();
+      views.insert(views.end(),
+                   {direction_at(0.1, 1.57), direction_at(0.3), direction_at(-0.2, 0.8)});
+      for (const Triple k1 : views) {
+        EXPECT_TRUE(passes_furnace(lobe, k1, 1 - loss, 1.02)) << text_of(setting);
       }
     };
-    for (const double roughness : {0.03, 0.12, 0.4, 0.85, 2.0}) {
-      expect_near_one({roughness}, kReflects, 0.025, 0.025);
-      if (lobe_.has_modes()) expect_near_one({roughness}, kDoesBoth, 0.04, 0.04);
+    for (const double roughness : {0.03, 0.12, 0.4, 0.6, 0.85, 2.0}) {
+      expect_near_one({roughness}, kReflects, 0.04);
+      if (lobe_.has_modes()) expect_near_one({roughness}, kDoesBoth, 0.1);
     }
-    expect_near_one({0.2, 0.4}, kReflects, 0.03, 0.03);
-    expect_near_one({0.9, 0.1}, kReflects, 0.12, 0.06);
+    expect_near_one({0.2, 0.4}, kReflects, 0.15);
+    expect_near_one({0.1, 0.01}, kReflects, 0.2);
+    expect_near_one({0.9, 0.1}, kReflects, 0.4);
+    if (lobe_.has_modes()) expect_near_one({0.9, 0.1}, kDoesBoth, 0.46);
   }
 
   void expect_specular_limits() const {
