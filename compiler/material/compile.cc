@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "compiler/material/path.hpp"
+#include "compiler/material/simplify.hpp"
 #include "support/choices.hpp"
 #include "support/error.hpp"
 
@@ -27,6 +28,14 @@ bool is_declared_varying(const Node* root) {
     if (varies && declared != ir::Frequency::kUniform) varying.insert(node);
   }
   return varying.contains(root);
+}
+
+bool has_film(const Node* root) {
+  return std::ranges::any_of(post_order(root), [](const Node* node) {
+    if (!node->calls("::df::thin_film")) return false;
+    const Node* const thickness = node->operand("thickness");
+    return !thickness->is_constant() || thickness->value.as_float() > 0;
+  });
 }
 
 /// Turns arguments into nodes. A call that several share is made once, so its values are
@@ -131,6 +140,10 @@ class InstanceCompiler {
 }  // namespace
 
 CompiledMaterial compile(const Instance& instance, const CompileOptions& options) {
+  // Nodes are made from the leaves up, so a layer is simplified before any film above it is seen.
+  CompiledMaterial compiled = InstanceCompiler(options).compile(instance);
+  if (!has_film(compiled.root())) return compiled;
+  const FilmsExpected films;
   return InstanceCompiler(options).compile(instance);
 }
 

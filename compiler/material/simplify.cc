@@ -8,6 +8,8 @@ namespace {
 
 using ir::Op;
 
+thread_local int film_expecters = 0;
+
 /// Whether every scalar of the value is that number. -0 and 0 differ for floats.
 bool is_filled_with(const ir::Value& value, double number) {
   if (value.type()->scalar() == nullptr) return false;
@@ -157,7 +159,10 @@ const Node* simplify_distribution(Dag& dag, const ir::Function& function, Nodes&
   if (base == nullptr) return nullptr;
   if (const Node** layer = argument("layer")) {
     const Node* weight = *argument("weight");
-    if (is_number(weight, 0)) return *base;
+    if (is_number(weight, 0)) {
+      if (film_expecters == 0 || !stops_film(function)) return *base;
+      *layer = dag.constant(ir::Value::zero(function.result));
+    }
     if (function.name.ends_with("weighted_layer") && is_number(weight, 1)) {
       *base = dag.constant(ir::Value::zero(function.result));
     }
@@ -168,6 +173,15 @@ const Node* simplify_distribution(Dag& dag, const ir::Function& function, Nodes&
 }
 
 }  // namespace
+
+FilmsExpected::FilmsExpected() { ++film_expecters; }
+FilmsExpected::~FilmsExpected() { --film_expecters; }
+
+bool stops_film(const ir::Function& function) {
+  const std::string& name = function.name;
+  return name.find("fresnel") != std::string::npos || name.ends_with("custom_curve_layer") ||
+         name == "directional_factor";
+}
 
 const Node* simplify_operation(Dag& dag, Op op, const ir::Type* type, const Nodes& operands,
                                ir::Location location) {

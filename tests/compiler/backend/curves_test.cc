@@ -161,6 +161,17 @@ TEST_F(Curves, AFilmReachesWhatTheSpecificationSays) {
   EXPECT_THAT(mirrored(all[6], 0.8), IsNear(grey(1), 0));
 }
 
+TEST_F(Curves, ALayerOfNoWeightStopsAFilmInBothModes) {
+  const std::string fields = R"(surface: material_surface(thin_film(330, color(2.2),
+      fresnel_layer(1.8, coat, mirror, fresnel_layer(1.5, 1.0, mirror)))))";
+  for (const Scatterer& scatterer :
+       link({material_of("float coat = 0", fields, material::Mode::kClass),
+             material_of("float coat = 0", fields, material::Mode::kInstance)},
+            "surface.scattering")) {
+    EXPECT_THAT(mirrored(scatterer, 0.8), IsNear(grey(bare_reflectance(1.5, 0.8)), 1e-4));
+  }
+}
+
 TEST_F(Curves, MixesScaleOrCutTheirWeights) {
   const auto mix = [](const std::string& rule) {
     return "color_" + rule + R"(_mix(color_bsdf_component[](
