@@ -2,9 +2,9 @@ find_package(tinyexr REQUIRED)
 
 traxlab_library(backend
   SOURCES link_unit.cc native_code.cc options.cc state_use.cc
-          distribution/exports.cc distribution/library.cc distribution/parts.cc
-          distribution/routines.cc distribution/shares.cc distribution/text_results.cc
-          distribution/walk.cc
+          distribution/brightness.cc distribution/exports.cc distribution/library.cc
+          distribution/parts.cc distribution/routines.cc distribution/shares.cc
+          distribution/text_results.cc distribution/walk.cc
           lower/arithmetic.cc lower/arrays.cc lower/expressions.cc lower/externals.cc
           lower/layout.cc lower/program.cc lower/schedule.cc lower/statements.cc
           measured/ies.cc measured/light_profile.cc measured/mbsdf.cc measured/measurement.cc

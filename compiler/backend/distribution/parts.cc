@@ -7,7 +7,9 @@
 #include <map>
 #include <unordered_set>
 
+#include "compiler/backend/distribution/brightness.hpp"
 #include "compiler/backend/scalar/builder.hpp"
+#include "compiler/material/simplify.hpp"
 
 namespace traxlab::backend {
 namespace {
@@ -39,11 +41,10 @@ bool has_transmitting_mode(const Node& lobe) {
   return mode != nullptr && !is_zero_constant(mode);
 }
 
-/// Whether it has a Fresnel term that a film on top of it changes: appendix H of the specification.
+/// Whether it has a Fresnel term that a film on top of it changes.
 bool takes_film(const Node& call) {
   const std::string& name = call.function->name;
-  return name.find("fresnel") != std::string::npos || name.ends_with("custom_curve_layer") ||
-         name == "directional_factor" ||
+  return material::stops_film(*call.function) ||
          ((name.starts_with("microfacet") || name.starts_with("simple_glossy")) &&
           has_transmitting_mode(call));
 }
@@ -229,10 +230,12 @@ void PartFinder::put_in_order() {
 PartList PartFinder::finish() {
   for (; !undescribed_.empty(); undescribed_.pop_front()) {
     const auto [index, node] = undescribed_.front();
+    parts_.all[index].node = node;
     link(index, describe(parts_.all[index], *node));
     if (is_sheen(*node)) describe_sheen(index, *node);
   }
   put_in_order();
+  guess_brightnesses(scratch_, parts_);
   return std::move(parts_);
 }
 

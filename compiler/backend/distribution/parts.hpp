@@ -39,6 +39,9 @@ struct Part {
   /// In order, less distribution functions, handles and normals.
   material::Nodes arguments = {};
   std::vector<int> children = {};
+  const material::Node* node = nullptr;  ///< that it was made from, if there is one
+  /// For a layer, mix or sheen: a guess at each child's albedo, by which they are sampled.
+  material::Nodes brightnesses = {};
 };
 
 struct PartList {

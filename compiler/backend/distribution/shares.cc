@@ -17,10 +17,11 @@ Flat modifier_share(const Library& library, const Part& part, bool is_edf,
 
 Flat layer_shares(const Library& library, const Part& part, const PartInputs& inputs) {
   const Flat weight = as_color(inputs.arguments.back());
-  const Flat has_layer = {Operand::of_bool(part.children[0] != Part::kBlack)};
-  const Flat has_base = {Operand::of_bool(part.children[1] != Part::kBlack)};
+  const Flat sides = Flat{Operand::of_bool(part.children[0] != Part::kBlack),
+                          Operand::of_bool(part.children[1] != Part::kBlack)} +
+                     inputs.brightnesses[0] + inputs.brightnesses[1];
   if (part.function.ends_with("weighted_layer")) {
-    return library.fold("weighted_split", {inputs.share, weight, has_layer, has_base});
+    return library.fold("weighted_split", {inputs.share, weight, sides});
   }
   const auto split = [&] {
     Library::Arguments arguments = {inputs.share, weight};
@@ -29,7 +30,7 @@ Flat layer_shares(const Library& library, const Part& part, const PartInputs& in
       arguments.push_back(
           library.fold(part.function + "_curve", followed_by({inputs.view, {cosine}}, shape)));
     }
-    return library.fold("curve_split", followed_by(arguments, std::array{has_layer, has_base}));
+    return library.fold("curve_split", followed_by(arguments, std::array{sides}));
   };
   const auto only_base = [&] {
     return library.fold("choice_split", {inputs.share, {Operand::of_bool(false)}});
@@ -39,7 +40,8 @@ Flat layer_shares(const Library& library, const Part& part, const PartInputs& in
 
 Flat sheen_shares(const Library& library, const Part& part, const PartInputs& inputs) {
   const Flat& roughness = inputs.arguments[0];
-  Library::Arguments arguments = {inputs.share, inputs.arguments[1], inputs.arguments[2]};
+  Library::Arguments arguments = {inputs.share, inputs.arguments[1], inputs.arguments[2],
+                                  inputs.brightnesses[1]};
   for (const Operand cosine : library.fold("plain_cosines", {inputs.view, inputs.k2})) {
     arguments.push_back(library.lobe(part.function + "_albedo", {{cosine}, roughness}));
   }
@@ -55,15 +57,16 @@ Flat mix_shares(const Library& library, const Part& part, const PartInputs& inpu
     before.push_back(library.fold("weight_sum", {before.back(), weights.back()}));
   }
   const std::string rule = part.function.substr(part.function.starts_with("color_") ? 6 : 0);
-  Flat sampled = nothing;
+  Flat sampled = {nothing[0]};
   for (std::size_t i = 0; i < weights.size(); ++i) {
     weights[i] = library.fold(rule + "_weight", {weights[i], before[i], before.back()});
-    if (part.children[i] != Part::kBlack)
-      sampled = library.fold("weight_sum", {sampled, weights[i]});
+    if (part.children[i] == Part::kBlack) continue;
+    sampled = library.fold("with_component", {sampled, weights[i], inputs.brightnesses[i]});
   }
   Flat shares;
-  for (const Flat& weight : weights) {
-    shares += library.fold("mix_share", {inputs.share, weight, sampled});
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    shares +=
+        library.fold("mix_share", {inputs.share, weights[i], inputs.brightnesses[i], sampled});
   }
   return shares;
 }

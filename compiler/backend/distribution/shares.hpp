@@ -15,6 +15,7 @@ struct PartInputs {
   Flat meeting;  ///< or k2 itself, for an EDF
   Flat k2;
   Library::Arguments arguments;
+  Library::Arguments brightnesses;
 };
 
 /// Builds the Share that a layer, mix or modifier hands to each of its children, one after another.

@@ -1,5 +1,7 @@
 #include "compiler/backend/distribution/walk.hpp"
 
+#include <algorithm>
+
 #include "compiler/backend/lower/layout.hpp"
 
 namespace traxlab::backend {
@@ -12,6 +14,7 @@ std::vector<material::Nodes> DistributionSource::argument_groups() const {
       groups[0].insert(groups[0].end(), {film->operand("thickness"), film->operand("ior")});
     }
     groups.push_back(part.arguments);
+    std::ranges::copy(part.brightnesses, std::back_inserter(groups.back()));
   }
   return groups;
 }
@@ -69,7 +72,9 @@ Flat Walk::divide(int index, const Flat& share, const Flat& k2) {
   const Library::Arguments first = {share, view(part.setting), meeting(part.setting, k2), k2};
   const auto divided = [&] {
     return in_part(index, first, [&](const Library& library, const Library::Arguments& all) {
-      const PartInputs inputs = {all[0], all[1], all[2], all[3], {all.begin() + 4, all.end()}};
+      const auto guesses = all.end() - std::ssize(part.brightnesses);
+      const PartInputs inputs = {
+          all[0], all[1], all[2], all[3], {all.begin() + 4, guesses}, {guesses, all.end()}};
       return divide_share(library, part, source_.is_edf(), inputs);
     });
   };

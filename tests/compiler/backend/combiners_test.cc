@@ -114,6 +114,28 @@ TEST_F(Combiners, WhatLosesNothingIsWhiteInTheFurnace) {
   EXPECT_THAT(trapped.weight, IsNear(grey(1), 1e-6));
 }
 
+TEST_F(Combiners, DarkPartsAreSeldomSampled) {
+  const std::vector<material::CompiledMaterial> all = {
+      scattering("fresnel_layer(1.5, 1.0, mirror, diffuse_reflection_bsdf(dye))",
+                 "color dye = color(1)"),
+      scattering(R"(normalized_mix(bsdf_component[](bsdf_component(0.1, mirror),
+          bsdf_component(0.9, tint(dye, weighted_layer(0.5, satin, matte))))))",
+                 "color dye = color(1)")};
+  const Kernels kernels(all);
+  for (const material::CompiledMaterial& material : all) {
+    for (const auto& [dye, expected] : {std::pair(1.0, 0.1), {1.0 / 9, 0.5}, {0.0, 0.99}}) {
+      const Scatterer scatterer = kernels.at(material, {.arguments = {{"dye", {dye}}}});
+      int mirrored = 0;
+      for (int i = 0; i < 1000; ++i) {
+        const int event = scatterer.sample(direction_at(0.9), {0.5, 0.5, i / 1000.0}).event;
+        if ((event & MDL_EVENT_SPECULAR) != 0) ++mirrored;
+      }
+      EXPECT_NEAR(mirrored / 1000.0, expected, 0.005) << dye;
+      EXPECT_TRUE(is_sound(scatterer)) << dye;
+    }
+  }
+}
+
 TEST_F(Combiners, EmissionAndVolumesAreSound) {
   const auto emitter = [&](const std::string& edf) {
     return material_of("", "surface: material_surface(emission: material_emission(" + edf + "))");

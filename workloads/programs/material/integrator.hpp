@@ -58,7 +58,8 @@ class Integrator {
   }
 
  private:
-  /// After its first event, a path that carries less than this may be ended.
+  /// A path may be ended once it carries less than this share of what its first event left it. So
+  /// a reflection in a dark surface is no noisier than one in a bright surface.
   static constexpr float kDim = 0.25F;
 
   /// Such a path only looks for the light that its last direction finds.
@@ -198,8 +199,9 @@ class Integrator {
   /// Russian roulette: dim paths mostly end, and the few that go on count for the rest.
   static bool survives(Path& path) {
     if (is_black(path.filter)) return false;
-    const float survival = largest(path.filter) * (1 / kDim);
-    if (path.bounces + path.steps == 1 || survival >= 1) return true;
+    if (path.bounces + path.steps == 1) path.first_filter = min(largest(path.filter), 1.F);
+    const float survival = largest(path.filter) / (kDim * path.first_filter);
+    if (survival >= 1) return true;
     path.filter = path.filter * (1 / survival);
     return path.sampler.next().x < survival;
   }

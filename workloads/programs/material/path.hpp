@@ -18,11 +18,12 @@ struct Path {
   Color light = {0, 0, 0};
   Color filter = {1, 1, 1};  ///< the share of light from here on that reaches the eye
   Vector last_vertex = ray.origin;
-  float last_pdf = 0;    ///< of the ray's direction; 0 from the camera and from a specular event
-  bool is_sharp = true;  ///< every event so far was specular
-  int bounces = 0;       ///< off the outside of a surface
-  int steps = 0;         ///< through a surface, or within an object
-  int holes = 0;         ///< that the ray has passed through
+  float first_filter = 1;  ///< the largest channel of `filter` after the first event
+  float last_pdf = 0;      ///< of the ray's direction; 0 from the camera and from a specular event
+  bool is_sharp = true;    ///< every event so far was specular
+  int bounces = 0;         ///< off the outside of a surface
+  int steps = 0;           ///< through a surface, or within an object
+  int holes = 0;           ///< that the ray has passed through
 
   bool is_from_camera() const { return bounces + steps == 0; }
 };
