@@ -5,6 +5,7 @@
 
 #include "app/material/code_options.hpp"
 #include "app/material/material_commands.hpp"
+#include "app/material/material_source.hpp"
 #include "app/material/missing_textures.hpp"
 #include "app/workload.hpp"
 #include "compiler/material/source.hpp"
@@ -52,13 +53,29 @@ std::vector<scene::Light> lamps_of(const scene::Scene& scene, const WorkloadOpti
   return lamps;
 }
 
+void refuse_senseless_params(const std::vector<std::string>& params) {
+  static const std::set<std::string> kAmounts = {"epsilon", "exposure", "light", "meters", "steps"};
+  for (const std::string& param : params) {
+    const std::string name = param.substr(0, param.find('='));
+    if (!kAmounts.contains(name)) continue;
+    const double value = parse_number<double>(param.substr(name.size() + 1)).value_or(1);
+    if (value < 0 || (value == 0 && name == "meters")) {
+      throw InputError(fmt::format("--param {}: it must be {}", param,
+                                   name == "meters" ? "over 0" : "0 or more"));
+    }
+  }
+}
+
 std::vector<tracer::TableMaterial> table_of(const shading::SceneMaterials& materials,
                                             const scene::Mesh& mesh) {
   const std::vector<double> areas = tracer::material_areas(mesh);
   std::vector<tracer::TableMaterial> table;
   table.reserve(areas.size());
   for (const shading::SceneMaterial& each : materials.materials) {
-    if (each.is_used) refuse_missing_textures(each.instance);
+    if (each.is_used) {
+      refuse_missing_textures(each.instance);
+      warn_of_values_out_of_range(each.instance, each.name + ":");
+    }
     table.push_back({each.name, each.compiled, areas[table.size()], each.is_used, each.is_one_sided,
                      each.is_unlit});
   }
@@ -80,6 +97,11 @@ bool shades_with_mdl(const WorkloadOptions& options) {
   throw InputError(
       "MDL materials and environments are for pathtracer; add --mdl to link them into a program "
       "of your own");
+}
+
+void default_to_path_tracing(WorkloadOptions& options) {
+  if (!options.has_samples) options.layout.num_samples = 4;
+  if (!options.has_depth) options.layout.ray_depth = 3;
 }
 
 bool is_in_studio(const WorkloadOptions& options) {
@@ -130,6 +152,9 @@ LinkedScene link_scene(const WorkloadOptions& options, const std::optional<scene
 }
 
 void use_linked_scene(const LinkedScene& linked, WorkloadOptions& options) {
+  if (!options.links_mdl || is_bundled_pathtracer(options.program)) {
+    refuse_senseless_params(options.params);
+  }
   options.generated = linked.inputs;
   options.program.compile.generated = linked.code;
   if (!is_bundled_pathtracer(options.program)) return;

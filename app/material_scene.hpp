@@ -30,6 +30,9 @@ LinkedScene link_scene(const WorkloadOptions& options, const std::optional<scene
 /// The bundled pathtracer becomes programs/material/path_tracer.cc.
 void use_linked_scene(const LinkedScene& linked, WorkloadOptions& options);
 
+/// Gives the path tracer's own defaults to whichever of --num-samples and --ray-depth was left out.
+void default_to_path_tracing(WorkloadOptions& options);
+
 /// What programs/material/film.hpp asks for. The environment is that of --environment, or else the
 /// colour of --background, or else the studio.
 LinkedScene with_lights(tracer::LinkedMaterials materials, const WorkloadOptions& options,

@@ -248,6 +248,7 @@ Exit run(RunOptions options, const Stopwatch& stopwatch) {
   const OutputFiles outputs = check_outputs(options);
   std::optional<scene::Scene> scene = load_scene(options.workload);
   if (shades_with_mdl(options.workload)) {
+    default_to_path_tracing(options.workload);
     use_linked_scene(link_scene(options.workload, scene), options.workload);
   }
   if (options.gdb_port && !options.inspect.needs_profile()) {

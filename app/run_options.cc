@@ -40,6 +40,13 @@ OptionAction store_background(WorkloadOptions& options) {
   };
 }
 
+OptionAction store_count(std::uint32_t& count, bool& is_given) {
+  return [&is_given, action = store(count, 1, kMaxProgramInt)](const std::string& text) {
+    action(text);
+    is_given = true;
+  };
+}
+
 OptionAction store_trace_format(sim::DramTraceFormat& format) {
   return [&format](const std::string& text) {
     const auto& names = sim::kDramTraceFormatNames;
@@ -64,17 +71,18 @@ OptionAction store_scene(scene::SceneFiles& files) {
 
 void add_picture_options(CommandLine& line, WorkloadOptions& options) {
   scene::LayoutOptions& layout = options.layout;
-  line.add(
-      "Scene",
-      {{"--width", "N", "of the picture (128)", store(layout.width, 1, kMaxPictureSide)},
-       {"--height", "N", "of the picture (128)", store(layout.height, 1, kMaxPictureSide)},
-       {"--size", "N|WxH", "--width and --height at once",
-        store_size(layout.width, layout.height, kMaxPictureSide)},
-       {"--num-samples", "N", "for each pixel (1)", store(layout.num_samples, 1, kMaxProgramInt)},
-       {"--ray-depth", "N", "rays along a path (1)", store(layout.ray_depth, 1, kMaxProgramInt)},
-       {"--epsilon", "X", "offset for secondary rays (1e-4)", store(layout.epsilon)},
-       {"--background", "R G B", "(0.561 0.729 0.988)", store_background(options)},
-       {"--far-value", "X", "the camera's far distance (1000)", store(layout.far_value)}});
+  line.add("Scene",
+           {{"--width", "N", "of the picture (128)", store(layout.width, 1, kMaxPictureSide)},
+            {"--height", "N", "of the picture (128)", store(layout.height, 1, kMaxPictureSide)},
+            {"--size", "N|WxH", "--width and --height at once",
+             store_size(layout.width, layout.height, kMaxPictureSide)},
+            {"--num-samples", "N", "for each pixel (1; with MDL materials, 4)",
+             store_count(layout.num_samples, options.has_samples)},
+            {"--ray-depth", "N", "rays along a path (1; with MDL materials, 3)",
+             store_count(layout.ray_depth, options.has_depth)},
+            {"--epsilon", "X", "offset for secondary rays (1e-4)", store(layout.epsilon)},
+            {"--background", "R G B", "(0.561 0.729 0.988)", store_background(options)},
+            {"--far-value", "X", "the camera's far distance (1000)", store(layout.far_value)}});
 }
 
 void add_memory_options(CommandLine& line, WorkloadOptions& options) {

@@ -57,6 +57,8 @@ struct WorkloadOptions {
   bool no_scene = false;
   bool links_mdl = false;       ///< --mdl
   bool has_background = false;  ///< --background was given
+  bool has_samples = false;     ///< and --num-samples
+  bool has_depth = false;       ///< and --ray-depth
   scene::LayoutOptions layout;
   std::filesystem::path memory_dump;  ///< if given, it takes the place of the scene and the layout
   std::shared_ptr<GeneratedInputs> generated;  ///< usually null

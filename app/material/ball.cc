@@ -12,8 +12,7 @@ namespace traxlab::app {
 
 WorkloadOptions ball_options() {
   WorkloadOptions options;
-  options.layout.num_samples = 4;
-  options.layout.ray_depth = 3;
+  default_to_path_tracing(options);
   return options;
 }
 

@@ -9,17 +9,14 @@
 #include "support/text.hpp"
 
 namespace traxlab::app {
-namespace {
 
-void warn_of_values_out_of_range(const material::Instance& instance) {
+void warn_of_values_out_of_range(const material::Instance& instance, const std::string& prefix) {
   for (const ir::Variable* parameter : instance.definition().function().parameters) {
     const std::optional<material::Argument>& given = instance.given()[parameter->index];
     const std::string problem = given ? material::range_problem(*parameter, given->value()) : "";
-    if (!problem.empty()) print_warning(fmt::format("--arg {}: {}", parameter->name, problem));
+    if (!problem.empty()) print_warning(fmt::format("{}{}: {}", prefix, parameter->name, problem));
   }
 }
-
-}  // namespace
 
 double parse_time(const std::string& text) {
   const std::optional<double> time = parse_number<double>(text);
@@ -56,7 +53,7 @@ LoadedMaterial load_material(const std::string& source, const MaterialOptions& o
   for (const std::string& assignment : options.arguments)
     material::assign(instance, assignment, loader, "--arg");
   print_diagnostics(loader.take_warnings());
-  warn_of_values_out_of_range(instance);
+  warn_of_values_out_of_range(instance, "--arg ");
   const material::CompiledMaterial compiled = material::compile(instance, options.compile);
   return {instance, compiled, material::files_of(compiled)};
 }

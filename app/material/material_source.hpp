@@ -45,4 +45,7 @@ LoadedMaterial load_material(const std::string& source, const MaterialOptions& o
 std::string saved_message(const std::filesystem::path& file,
                           const std::vector<std::filesystem::path>& search_paths);
 
+/// For each argument outside its `hard_range`. `prefix` goes before the parameter's name.
+void warn_of_values_out_of_range(const material::Instance& instance, const std::string& prefix);
+
 }  // namespace traxlab::app

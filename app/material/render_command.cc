@@ -8,6 +8,7 @@
 #include "app/material/material_commands.hpp"
 #include "app/material/material_source.hpp"
 #include "app/material/missing_textures.hpp"
+#include "app/material_scene.hpp"
 #include "app/run_command.hpp"
 #include "app/terminal.hpp"
 #include "compiler/backend/link_unit.hpp"
@@ -133,19 +134,12 @@ void share_clock(RenderOptions& options) {
   }
 }
 
-/// Those that are 0 were not given.
-void default_sampling(scene::LayoutOptions& layout, const scene::LayoutOptions& defaults) {
-  if (layout.num_samples == 0) layout.num_samples = defaults.num_samples;
-  if (layout.ray_depth == 0) layout.ray_depth = defaults.ray_depth;
-}
-
 }  // namespace
 
 Exit material_render_command(const Arguments& arguments) {
   const Stopwatch stopwatch;
   RenderOptions options;
   WorkloadOptions& workload = options.run.workload;
-  workload.layout.num_samples = workload.layout.ray_depth = 0;
   CommandLine line(kRenderIntroduction, kRenderExamples);
   add_material_options(line, options.material);
   line.add("Code",
@@ -169,10 +163,9 @@ Exit material_render_command(const Arguments& arguments) {
   refuse_missing_textures(loaded.instance);
   if (wants_ball(loaded, options)) {
     std::erase_if(workload.params, is_shape);
-    default_sampling(workload.layout, ball_options().layout);
+    default_to_path_tracing(workload);
     put_on_ball(loaded.compiled, workload, options.code);
   } else {
-    default_sampling(workload.layout, {});
     show_function(loaded, options);
   }
   GeneratedInputs& inputs = *workload.generated;

@@ -125,6 +125,7 @@ PreparedJob& JobCache::prepare(const Point& job) {
     if (shades_with_mdl(options)) {
       const std::string key = linked_identity(options);
       if (!linked_.contains(key)) linked_.clear();
+      default_to_path_tracing(options);
       use_linked_scene(once(linked_, key, [&] { return link_scene(options, scene); }), options);
     }
     const auto& compiled = once(programs_, program_identity(options.program),

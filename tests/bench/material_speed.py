@@ -33,7 +33,7 @@ def speed_cases() -> dict[str, list[Argument]]:
             *ball, "--class", "--mdl-path", corpus / "sdk/examples/mdl",
             "::nvidia::sdk_examples::gltf_support::gltf_material"]
     cases["The pavilion, with `--mdl`"] = [
-        "run", "pathtracer", "--mdl", "--size", 96, "--ray-depth", 3]
+        "run", "pathtracer", "--mdl", "--size", 96, "--num-samples", 1]
     return cases
 
 

@@ -91,6 +91,17 @@ TEST_F(Linking, ASweepTakesItAndEncodesItsPictures) {
   EXPECT_THAT(pictures, testing::Contains(scene::read_image(folder_ / "a.png")).Times(1));
 }
 
+TEST_F(Linking, OnlyRunsWithMdlDefaultToMoreSamplesAndBounces) {
+  const auto sampling = [&](const std::vector<std::string>& arguments) {
+    const json options = run_for_record(folder_, arguments)["inputs"]["options"];
+    return std::pair<int, int>(options["num_samples"], options["ray_depth"]);
+  };
+  EXPECT_EQ(sampling(scene_options("--size 2")), std::pair(4, 3));
+  EXPECT_EQ(sampling(scene_options("--size 2 --num-samples 1")), std::pair(1, 3));
+  EXPECT_EQ(sampling(scene_options("--size 2 --ray-depth 1")), std::pair(4, 1));
+  EXPECT_EQ(sampling(words("pathtracer --model stage.obj --size 2")), std::pair(1, 1));
+}
+
 TEST_F(Linking, LightIsEncodedOnceAndOnlyForScreens) {
   look({0, 0, 9}, {0, 0, 10});
   EXPECT_THAT(color("--background 0.125 0.125 0.125 --param exposure=4"), IsGrey(0.5, 1e-6F));
@@ -117,6 +128,13 @@ TEST_F(Linking, OptionsThatCannotApplyAreRefused) {
   EXPECT_THAT(complaint("run spheres --mdl"), HasSubstr("needs a --model"));
   EXPECT_THAT(command("run", "--native --param sampling=both").errors, HasSubstr("bsdf"));
   EXPECT_THAT(command("run", "--native --data lamps=stage.obj").errors, HasSubstr("itself"));
+  for (const std::string param : {"meters=0", "light=-1", "steps=-5"}) {
+    EXPECT_THAT(complaint("run pathtracer --mdl --param " + param), HasSubstr(param + ": it must"));
+  }
+  EXPECT_THAT(
+      run_traxlab(folder_, words("run pathtracer --native --size 2 --material-arg *:metallic=7"))
+          .errors,
+      HasSubstr("is outside its hard range"));
   const std::string source = "mdl 1.6; export material a() = material();";
   folder_.write("a.mdl", source);
   EXPECT_THAT(complaint("run pathtracer --material *=a.mdl --json a.mdl"), HasSubstr("--json"));

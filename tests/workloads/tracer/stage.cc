@@ -95,8 +95,8 @@ std::vector<std::string> Stage::scene_options(const std::string& options) {
 }
 
 scene::Picture Stage::picture(const std::string& options) {
-  std::vector<std::string> arguments =
-      scene_options("--native --jobs 1 --size 4 --num-samples 256 --image a.exr " + options);
+  std::vector<std::string> arguments = scene_options(
+      "--native --jobs 1 --size 4 --num-samples 256 --ray-depth 1 --image a.exr " + options);
   arguments.insert(arguments.begin(), "run");
   const ProcessResult result = run_traxlab(folder_, arguments);
   if (!result.status.ok()) throw std::runtime_error(result.errors);
