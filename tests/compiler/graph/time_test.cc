@@ -22,6 +22,7 @@ inputs:
 )");
   const auto at = [&](const std::string& path, const std::vector<double>& times) {
     std::vector<float> values;
+    values.reserve(times.size());
     for (const double time : times) values.push_back(numbers(graph, path, time).back());
     return values;
   };
