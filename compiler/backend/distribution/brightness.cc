@@ -9,6 +9,10 @@ namespace {
 
 using material::Node;
 
+/// Guesses are made before the walk and held through it. So those of the parts furthest from the
+/// root are left at 1, or a very deep material would spill more for each layer.
+constexpr int kMostGuesses = 64;
+
 /// Builds calls of ::traxlab::combiners::brightness.
 class BrightnessGuesser {
  public:
@@ -86,7 +90,9 @@ void guess_brightnesses(material::Dag& scratch, PartList& parts) {
     for (const int child : part.children) {
       below.push_back(child == Part::kBlack ? guesser.number(0) : guesses[child]);
     }
-    if (is_surface && index != 0) guesses[index] = guesser.guess(part, below);
+    if (is_surface && index != 0 && index <= kMostGuesses) {
+      guesses[index] = guesser.guess(part, below);
+    }
     // An only child is always picked, so nothing need be computed for it.
     if (std::ranges::count(part.children, Part::kBlack) + 1 == std::ssize(below)) {
       std::ranges::fill(below, guesser.number(1));
