@@ -1,4 +1,5 @@
 #include "app/material/material_commands.hpp"
+#include "app/material/material_source.hpp"
 #include "app/terminal.hpp"
 
 namespace traxlab::app {
@@ -13,6 +14,14 @@ void print_diagnostics(std::span<const mdl::Diagnostic> diagnostics) {
     if (diagnostic.severity == mdl::Severity::kError) headline = style.red(headline);
     if (diagnostic.severity == mdl::Severity::kWarning) headline = style.yellow(headline);
     print(stderr, headline + text.substr(end));
+  }
+}
+
+void warn_of_values_out_of_range(const material::Instance& instance, const std::string& prefix) {
+  for (const ir::Variable* parameter : instance.definition().function().parameters) {
+    const std::optional<material::Argument>& given = instance.given()[parameter->index];
+    const std::string problem = given ? material::range_problem(*parameter, given->value()) : "";
+    if (!problem.empty()) print_warning(fmt::format("{}{}: {}", prefix, parameter->name, problem));
   }
 }
 

@@ -10,14 +10,6 @@
 
 namespace traxlab::app {
 
-void warn_of_values_out_of_range(const material::Instance& instance, const std::string& prefix) {
-  for (const ir::Variable* parameter : instance.definition().function().parameters) {
-    const std::optional<material::Argument>& given = instance.given()[parameter->index];
-    const std::string problem = given ? material::range_problem(*parameter, given->value()) : "";
-    if (!problem.empty()) print_warning(fmt::format("{}{}: {}", prefix, parameter->name, problem));
-  }
-}
-
 double parse_time(const std::string& text) {
   const std::optional<double> time = parse_number<double>(text);
   if (!time) throw InputError(fmt::format("expected a time in seconds, but found '{}'", text));
