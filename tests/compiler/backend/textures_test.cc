@@ -109,13 +109,13 @@ TEST_F(Textures, FloatsKeepTheirRange) {
 TEST_F(Textures, TheFootprintPicksTheLevelThroughACall) {
   png("a.png", 4, 1, {200, 0, 0, 40, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 80});
   std::vector<ShadingPoint> points;
-  for (const float texels : {0.5F, 2.F, std::sqrt(2.F), 4.F, 100.F}) {
+  for (const float texels : {0.5F, 2.F, std::sqrt(2.F), 4.F, 100.F, 1.18F, 3.F}) {
     points.push_back({.position = {0.125 / 8, 0.875 / 8}, .position_dy = {0, texels / 4 / 8}});
   }
   EXPECT_THAT(sample("255.0 * tex::lookup_float(" + linear("2d", "a.png") +
                          ", math::lerp(uv, 15.0 * uv, 0.5), tex::wrap_clamp, tex::wrap_clamp)",
                      points),
-              AreNear({200, 50, 125, 20, 20}, 1e-2F));
+              AreNear({200, 50, 125, 20, 20, 164.182F, 32.451F}, 1e-2F));
 }
 
 TEST_F(Textures, MipmapsOfAnySizeKeepTheMeanInLinearLight) {
