@@ -8,7 +8,6 @@
 #include "compiler/graph/graph.hpp"
 #include "workloads/programs/material/table_format.hpp"
 #include "workloads/scene/scene.hpp"
-#include "workloads/tracer/scene_tables.hpp"
 
 namespace traxlab::frame {
 namespace {
@@ -129,6 +128,7 @@ void Geometry::write(Memory memory) {
   std::ranges::copy(tracer::pack_corners(scene.mesh, scene.bvh, texture_spaces_),
                     &memory[record_.corners]);
   areas_ = tracer::material_areas(scene.mesh);
+  facets_ = tracer::facets_of(scene.mesh, scene.bvh);
   if (most_vertices_ != 0) write_vertices(scene, memory);
 }
 

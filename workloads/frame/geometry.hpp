@@ -3,6 +3,7 @@
 #pragma once
 
 #include "workloads/frame/targets.hpp"
+#include "workloads/tracer/scene_tables.hpp"
 
 namespace traxlab::frame {
 
@@ -23,6 +24,8 @@ class Geometry {
   pass_format::Layer use(const std::vector<Placement>& placements, Memory memory);
   /// Of each material of each placement, as of the last `use`.
   const std::vector<double>& areas() const { return areas_; }
+  /// Likewise.
+  const std::vector<tracer::Facet>& facets() const { return facets_; }
 
  private:
   void write(Memory memory);
@@ -38,6 +41,7 @@ class Geometry {
   scene::Header header_{};
   pass_format::Layer record_{};
   std::vector<double> areas_;
+  std::vector<tracer::Facet> facets_;
 };
 
 }  // namespace traxlab::frame

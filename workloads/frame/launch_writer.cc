@@ -6,6 +6,7 @@
 #include "compiler/backend/textures/image.hpp"
 #include "workloads/frame/planner.hpp"
 #include "workloads/programs/material/table_format.hpp"
+#include "workloads/tracer/material_traits.hpp"
 
 namespace traxlab::frame {
 namespace {
@@ -23,6 +24,14 @@ void set_rows(float (&rows)[3][4], const Transform& transform) {
         std::array{transform.x[row], transform.y[row], transform.z[row], transform.origin[row]},
         rows[row]);
   }
+}
+
+/// If every triangle glows.
+std::uint64_t most_emitter_words(const Drawing& drawing) {
+  std::uint64_t words = choice_format::kChances + drawing.looks.size();
+  for (const Placement& each : drawing.placements)
+    words += 2 * each.mesh->triangles.size() * each.copies;
+  return words;
 }
 
 }  // namespace
@@ -60,6 +69,10 @@ void LaunchWriter::expect(const Pass& pass) {
   for (const DrawnField& field : pass.drawing.fields) linker_.expect_step(*field.step.kernel);
   if (pass.record.kind == pass_format::Kind::kPoints && pass.points == pass.name)
     targets_.expect_previous(pass.name);
+  if (pass.record.traces_paths != 0) {
+    linker_.expect_paths();
+    words += most_emitter_words(pass.drawing);
+  }
   most_record_words_ = std::max(most_record_words_, words);
   const std::vector<Placement>& placements = pass.drawing.placements;
   if (!placements.empty() && find_geometry(placements) == geometries_.end()) {
@@ -194,6 +207,22 @@ pass_format::Layer LaunchWriter::write_meshes(const Drawing& drawing) {
   return layer;
 }
 
+/// After `write_layer`. Gives 0 if no triangle glows.
+int LaunchWriter::write_emitters(const Drawing& drawing) {
+  if (drawing.placements.empty()) return 0;
+  const Geometry& geometry = *find_geometry(drawing.placements);
+  std::vector<double> exitances;
+  exitances.reserve(drawing.looks.size());
+  for (const KernelCall& look : drawing.looks) {
+    const double area = geometry.areas()[exitances.size()];
+    const bool may_glow = look.kernel != nullptr && is_material(*look.kernel);
+    exitances.push_back(
+        may_glow ? tracer::traits_of(look.kernel->code, look.arguments).exitance(area) : 0);
+  }
+  const Words words = tracer::pack_emitters(geometry.facets(), exitances);
+  return words.empty() ? 0 : append<std::uint32_t>(words);
+}
+
 pass_format::Pass LaunchWriter::write(const Pass& pass) {
   next_ = records_;
   pass_format::Pass record = pass.record;
@@ -208,6 +237,7 @@ pass_format::Pass LaunchWriter::write(const Pass& pass) {
   record.lights = append<pass_format::Call>(lights);
   record.points.source = static_cast<int>(targets_.texels(pass.points, pass.points == pass.name));
   record.layer = write_layer(pass.drawing);
+  if (record.traces_paths != 0) record.layer.emitters = write_emitters(pass.drawing);
   if (pass.target.texels() != 0) record.target = targets_.open(pass.target);
   if (pass.depth) record.depth_texels = targets_.open(*pass.depth).texels;
   memory_[TRAX_START_CAMERA] = append<pass_format::Pass>({&record, 1});

@@ -33,6 +33,7 @@ class LaunchWriter {
                                      const KernelCall& look, double area);
   pass_format::Layer write_meshes(const Drawing& drawing);
   pass_format::Layer write_layer(const Drawing& drawing);
+  int write_emitters(const Drawing& drawing);
   std::list<Geometry>::iterator find_geometry(const std::vector<Placement>& placements);
 
   Linker linker_;

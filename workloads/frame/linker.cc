@@ -59,8 +59,9 @@ void Linker::link(int texture_spaces) {
   linked_.code += fmt::format(
       "extern \"C\" MdlFunction* const frame_functions[] = {{{}}};\n"
       "extern \"C\" const bool frame_has_materials = {};\n"
-      "extern \"C\" const bool frame_has_fields = {};\n",
-      fmt::join(functions, ", "), !materials.empty(), !steps_.empty());
+      "extern \"C\" const bool frame_has_fields = {};\n"
+      "extern \"C\" const bool frame_has_paths = {};\n",
+      fmt::join(functions, ", "), !materials.empty(), !steps_.empty(), has_paths_);
   linked_.code += lane_code(steps, options);
 }
 

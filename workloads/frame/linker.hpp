@@ -15,6 +15,8 @@ class Linker {
   void expect(const KernelCall& call);
   /// Of a field, as well.
   void expect_step(const Kernel& kernel) { steps_.insert(kernel.hash); }
+  /// For a camera with `renderer: path`.
+  void expect_paths() { has_paths_ = true; }
   /// Then, once. Throws InputError for a texture that is missing.
   void link(int texture_spaces);
 
@@ -35,6 +37,7 @@ class Linker {
   std::optional<backend::LinkUnit> unit_;
   tracer::LinkedMaterials linked_;
   std::set<std::string> steps_;  // by hash
+  bool has_paths_ = false;
 };
 
 inline bool is_material(const Kernel& kernel) { return kernel.code.root()->type->is_material(); }

@@ -156,7 +156,7 @@ void Planner::add_lit(Pass pass, const Attributes& attributes) {
       options_.samples != 0 ? static_cast<int>(options_.samples) : attributes.whole("samples");
   record.bounces = static_cast<int>(options_.bounces.value_or(attributes.whole("bounces")));
   enum : std::uint8_t { kDirect, kPath, kSteps };  // as frame_types.mdl's renderer_kind
-  record.follows_diffuse = attributes.whole("renderer") == kPath ? 1 : 0;
+  record.traces_paths = attributes.whole("renderer") == kPath ? 1 : 0;
   record.shows_steps = attributes.whole("renderer") == kSteps ? 1 : 0;
   pass.kernel = close(kernels_.of_port(pass.node->port("background"), Role::kShader, time_));
 

@@ -62,8 +62,8 @@ double guessed_magnitude(const Node* root) {
 
 class TraitReader {
  public:
-  TraitReader(const material::CompiledMaterial& material, bool with_arguments)
-      : material_(material), with_arguments_(with_arguments) {}
+  TraitReader(const material::CompiledMaterial& material, std::span<const ir::Value> arguments)
+      : material_(material), arguments_(arguments) {}
 
   MaterialTraits read() {
     const Node& opacity = *at("geometry.cutout_opacity");
@@ -80,10 +80,9 @@ class TraitReader {
 
  private:
   const Node* at(const std::string& path) {
-    if (!with_arguments_ || material_.arguments().empty()) return material_.at(path);
+    if (arguments_.empty()) return material_.at(path);
     return dag_.rewrite(material_.at(path), [&](const Node& node, const material::Nodes&) {
-      return node.is_parameter() ? dag_.constant(material_.arguments()[node.variable->index])
-                                 : nullptr;
+      return node.is_parameter() ? dag_.constant(arguments_[node.variable->index]) : nullptr;
     });
   }
 
@@ -102,7 +101,7 @@ class TraitReader {
   }
 
   const material::CompiledMaterial& material_;
-  bool with_arguments_;
+  std::span<const ir::Value> arguments_;
   material::Dag dag_;
 };
 
@@ -110,15 +109,20 @@ class TraitReader {
 
 double MaterialTraits::exitance(double area) const {
   const auto of = [&](const Side& side) { return side.intensity / (side.is_power ? area : 1); };
-  return area > 0 ? of(front) + of(back) : 0;
+  return area > 0 && !is_hair ? of(front) + of(back) : 0;
 }
 
 MaterialTraits traits_of(const material::CompiledMaterial& material) {
-  return TraitReader(material, true).read();
+  return traits_of(material, material.arguments());
+}
+
+MaterialTraits traits_of(const material::CompiledMaterial& material,
+                         std::span<const ir::Value> arguments) {
+  return TraitReader(material, arguments).read();
 }
 
 MaterialTraits traits_of_class(const material::CompiledMaterial& material) {
-  return TraitReader(material, false).read();
+  return TraitReader(material, {}).read();
 }
 
 }  // namespace traxlab::tracer

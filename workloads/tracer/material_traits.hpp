@@ -1,6 +1,8 @@
 // What can be told of a material without shading a point.
 #pragma once
 
+#include <span>
+
 #include "compiler/material/compiled_material.hpp"
 
 namespace traxlab::tracer {
@@ -24,6 +26,10 @@ struct MaterialTraits {
 
 /// With the arguments that it has.
 MaterialTraits traits_of(const material::CompiledMaterial& material);
+
+/// With those in their place.
+MaterialTraits traits_of(const material::CompiledMaterial& material,
+                         std::span<const ir::Value> arguments);
 
 /// With any arguments.
 MaterialTraits traits_of_class(const material::CompiledMaterial& material);

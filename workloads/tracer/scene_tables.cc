@@ -71,20 +71,32 @@ std::vector<double> material_areas(const scene::Mesh& mesh) {
   return areas;
 }
 
+std::vector<Facet> facets_of(const scene::Mesh& mesh, const scene::Bvh& bvh) {
+  std::vector<Facet> facets;
+  facets.reserve(bvh.order.size());
+  for (const std::uint32_t triangle : bvh.order) {
+    facets.push_back({mesh.triangles[triangle].material, triangle_area(mesh, triangle)});
+  }
+  return facets;
+}
+
 Words pack_emitters(const scene::Mesh& mesh, const scene::Bvh& bvh,
                     const std::vector<TableMaterial>& materials) {
   std::vector<double> exitances;
   for (const TableMaterial& material : materials) {
     const MaterialTraits traits =
         material.is_used && !material.is_unlit ? traits_of(material.compiled) : MaterialTraits{};
-    exitances.push_back(traits.is_hair ? 0 : traits.exitance(material.area));
+    exitances.push_back(traits.exitance(material.area));
   }
+  return pack_emitters(facets_of(mesh, bvh), exitances);
+}
+
+Words pack_emitters(const std::vector<Facet>& facets, const std::vector<double>& exitances) {
   std::vector<double> powers;
   Words places;
-  for (std::size_t place = 0; place < bvh.order.size(); ++place) {
-    const double exitance = exitances[mesh.triangles[bvh.order[place]].material];
-    const double power = exitance > 0 ? exitance * triangle_area(mesh, bvh.order[place]) : 0;
-    if (power == 0) continue;
+  for (std::size_t place = 0; place < facets.size(); ++place) {
+    const double power = exitances[facets[place].material] * facets[place].area;
+    if (!(power > 0)) continue;
     powers.push_back(power);
     places.push_back(place);
   }

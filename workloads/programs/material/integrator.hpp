@@ -11,7 +11,7 @@ struct PathOptions {
   bool calls_pdf = false;
 };
 
-template <class World>
+template <class World, class Extras = NoExtras>
 class Integrator {
  public:
   /// `world` must outlive it.
@@ -41,7 +41,8 @@ class Integrator {
       if (!hit) break;
       SurfacePoint point;
       world_.describe(hit, ray, {}, point);
-      ray.origin = beyond(point, ray.direction, options_.epsilon);
+      ray.origin = beyond(point, ray.direction, clearance(point));
+      if (Extras::is_painted(point.material)) continue;
       const Shader shader(materials_, point);
       if (!shader.has(material_format::kHasVolume)) continue;
       if (shader.value<int>(material_format::kThinWalled) != 0) continue;
@@ -67,11 +68,14 @@ class Integrator {
     return path.bounces >= options_.bounces || path.steps > options_.steps;
   }
 
+  float clearance(const SurfacePoint& point) const {
+    return Extras::clearance(options_.epsilon, point.position);
+  }
+
   // Each of these returns whether the path goes on.
 
   bool extend(Path& path) const {
-    ++path.rays;
-    const typename World::Hit hit = world_.nearest_hit(path.ray, kFarAway);
+    const typename World::Hit hit = Extras::nearest_hit(world_, path);
     if (!hit) {
       lighting_.add_environment(path);
       return false;
@@ -81,11 +85,14 @@ class Integrator {
       if (is_black(path.filter)) return false;
       if (reached < hit.t) return !is_ending(path) && scatter_in_volume(path, reached);
     }
+    Extras::travel(path, hit.t);
     const int material = world_.material_at(hit);
+    const bool is_painted = Extras::is_painted(material);
     constexpr int kStillMatters = material_format::kEmits | material_format::kHasCutout;
-    if (is_ending(path) && !materials_.has(material, kStillMatters)) return false;
+    if (is_ending(path) && !is_painted && !materials_.has(material, kStillMatters)) return false;
     SurfacePoint point;
     world_.describe(hit, path.ray, path.spread, point);
+    if (is_painted) return Extras::paint(path, point) && pass_through(path, point);
     return is_hole(path, hit, point) ? pass_through(path, point) : shade(path, point);
   }
 
@@ -94,6 +101,7 @@ class Integrator {
         materials_.has(point.material, material_format::kIsOneSided)) {
       return true;
     }
+    if (Extras::is_hole(path)) return true;
     if (!mdl_has_cutouts || !materials_.has(point.material, material_format::kHasCutout)) {
       return false;
     }
@@ -106,7 +114,7 @@ class Integrator {
   }
 
   bool pass_through(Path& path, const SurfacePoint& point) const {
-    path.ray.origin = beyond(point, path.ray.direction, options_.epsilon);
+    path.ray.origin = beyond(point, path.ray.direction, clearance(point));
     path.spread.dx.origin = point.dx.position;
     path.spread.dy.origin = point.dy.position;
     return ++path.holes <= kMostHoles;
@@ -115,6 +123,7 @@ class Integrator {
   bool shade(Path& path, SurfacePoint& point) const {
     const Vector face_normal = point.face_normal;
     point.direction = path.ray.direction;
+    Extras::meet(path, point);
     if (mdl_has_hair && materials_.has(point.material, material_format::kIsHair)) {
       move_to_fibre(point, -path.ray.direction, path.sampler.next().x);
     }
@@ -140,6 +149,7 @@ class Integrator {
   }
 
   OUT_OF_LINE bool scatter_in_volume(Path& path, float distance) const {
+    Extras::travel(path, distance);
     const Medium& medium = path.media.current();
     const SurfacePoint point = {.material = medium.material,
                                 .position = path.ray.at(distance),
@@ -165,6 +175,7 @@ class Integrator {
       return false;
     }
     turn(path, vertex, direction, (data.event_type & MDL_EVENT_DIFFUSE) != 0);
+    if (is_ending(path)) Extras::finish(path);
     return survives(path);
   }
 
@@ -178,7 +189,7 @@ class Integrator {
   void turn(Path& path, const Vertex& vertex, Vector direction, bool is_diffuse) const {
     const bool crosses = vertex.crosses(direction);
     ++(crosses || vertex.is_within() ? path.steps : path.bounces);
-    const Ray ray = {vertex.origin(direction, options_.epsilon), direction};
+    const Ray ray = {vertex.origin(direction, clearance(vertex.point)), direction};
     float eta = path.media.current().ior.y;
     if (crosses) vertex.cross(path.media);
     eta = crosses ? min(eta / path.media.current().ior.y, 10.F) : 1;
@@ -208,6 +219,6 @@ class Integrator {
 
   const World& world_;
   const Materials materials_;
-  const Lighting<World> lighting_;
+  const Lighting<World, Extras> lighting_;
   const PathOptions options_;
 };

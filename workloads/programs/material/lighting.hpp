@@ -3,8 +3,8 @@
 #pragma once
 
 #include "../environment.hpp"
+#include "extras.hpp"
 #include "lamps.hpp"
-#include "path.hpp"
 
 /// All give the same picture in the end. Lamps are always drawn, since no ray can hit them, and
 /// what only a specular event can reach is always left to the BSDF.
@@ -20,7 +20,7 @@ struct Lights {
   Strategy strategy = Strategy::kMis;
 };
 
-template <class World>
+template <class World, class Extras>
 class Lighting {
  public:
   Lighting(const World& world, const Materials& materials, const Lights& lights, float epsilon)
@@ -34,6 +34,7 @@ class Lighting {
 
   /// Draws the lamps, the environment and the glowing surfaces.
   OUT_OF_LINE void add_drawn_light(Path& path, const Vertex& vertex) const {
+    Extras::add_lights(path, vertex);
     for (int i = 0; i < lamps_.count(); ++i) {
       const float random = lamps_.are_few() ? 0 : path.sampler.next().x;
       add(path, vertex, lamps_.at(vertex.point.position, i, random), 0);
@@ -45,6 +46,7 @@ class Lighting {
 
   /// For a path that has left the scene.
   void add_environment(Path& path) const {
+    Extras::escape(path);
     if (!has_environment_) return;
     const EnvironmentLight found = environment_.at(path.ray.direction);
     add_found_light(path, found.radiance, found.pdf);
@@ -99,7 +101,8 @@ class Lighting {
     const float opacity = shader.opacity();
     shader.init();
     const Color irradiance = shader.emission(-direction) * (opacity / pdf);
-    const Vector end = point.position + facing(point.face_normal, direction) * epsilon_;
+    const Vector end = point.position + facing(point.face_normal, direction) *
+                                            Extras::clearance(epsilon_, point.position);
     add(path, vertex, {direction, square * nearness, irradiance}, pdf, &end);
   }
 
@@ -115,7 +118,8 @@ class Lighting {
         from_mdl(data.bsdf) * arrival.irradiance * (is_shared ? share_of(light_pdf, data.pdf) : 1);
     if (is_black(light)) return;
 
-    Ray ray = {vertex.origin(arrival.direction, epsilon_), arrival.direction};
+    Ray ray = {vertex.origin(arrival.direction, Extras::clearance(epsilon_, vertex.point.position)),
+               arrival.direction};
     float distance = arrival.distance - 2 * epsilon_;
     if (end != nullptr) {
       ray.direction = unit(*end - ray.origin);
@@ -132,6 +136,9 @@ class Lighting {
 
   /// From 0 to 1, since a cutout may be partly there.
   float visibility(Ray ray, float distance, int& rays) const {
+    if constexpr (requires { world_.light_along(ray, distance); }) {
+      return world_.light_along(ray, distance);
+    }
     ++rays;
     if (!mdl_has_cutouts) return world_.is_blocked(ray, distance) ? 0 : 1;
     float share = 1;

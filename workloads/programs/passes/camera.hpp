@@ -1,10 +1,9 @@
-// Cameras and cube maps. A shader gives its own colour; a material is lit here, and its ray goes on
-// in the direction that its BSDF draws.
+// Cameras and cube maps, and their direct renderer. A shader gives its own colour; a material is
+// lit here, and its ray goes on if its BSDF draws a glossy or specular direction.
 #pragma once
 
-#include "../material/path.hpp"
 #include "lens.hpp"
-#include "shadows.hpp"
+#include "paths.hpp"
 
 /// One sample of one pixel.
 class CameraRay {
@@ -14,37 +13,19 @@ class CameraRay {
 
   /// Premultiplied. `depth` is lowered to that of the first surface that is seen.
   Rgba trace(float& depth, const Hit* first_hit) {
-    const Rgba seen = follow(first_hit);
-    depth = min(depth, depth_ + pass.view.near);
-    return seen;
+    follow(first_hit);
+    depth = min(depth, sight_.depth());
+    return {path_.light, sight_.alpha()};
   }
 
  private:
-  Rgba follow(const Hit* first_hit) {
+  void follow(const Hit* first_hit) {
     for (int i = 0; i < kMostSurfaces; ++i) {
       const Hit hit = i == 0 && first_hit != nullptr ? *first_hit : layer.nearest_hit(path_.ray);
-      if (!has_depth_) depth_ += hit.t;
-      if (!hit) return with_background();
-      if (pass.fog_density > 0) cross_fog(hit.t);
-      if (!shade(hit)) break;
+      if (!hit) return sight_.add_background(path_, screen_);
+      sight_.travel(path_, hit.t);
+      if (!shade(hit)) return;
     }
-    return {path_.light, 1};
-  }
-
-  Rgba with_background() const {
-    shading.leave_surfaces(-path_.ray.direction);
-    const Rgba behind = call<Rgba>(pass.kernel, screen_.looking(path_.ray.direction));
-    return {path_.light + path_.filter * behind.rgb, 1 - uncovered_ * (1 - behind.alpha)};
-  }
-
-  OUT_OF_LINE void cross_fog(float distance) {
-    // e^-x, as the 16th power of a series for a 16th of x.
-    const float x = distance * pass.fog_density * (1.F / 16);
-    float kept = 1 / (1 + x * (1 + x * (0.5F + x * (1.F / 6))));
-    for (int i = 0; i < 4; ++i) kept *= kept;
-    path_.light = path_.light + path_.filter * as_vector(pass.fog) * (1 - kept);
-    path_.filter = path_.filter * kept;
-    uncovered_ *= kept;
   }
 
   // Each of these returns whether the ray goes on.
@@ -63,14 +44,7 @@ class CameraRay {
       if (surface.material != pass_format::kNoMaterial)
         return shade_material(point, sees_front, tint);
     }
-    const Rgba own = call<Rgba>(surface.shader, PointState(point, pass.time, 1));
-    const float opacity = min(max(own.alpha * tint.alpha, 0.F), 1.F);
-    path_.light = path_.light + path_.filter * own.rgb * tint.rgb * opacity;
-    if (opacity > 0) has_depth_ = true;
-    if (opacity == 1) return false;
-    path_.filter = path_.filter * (1 - opacity);
-    uncovered_ *= 1 - opacity;
-    return pass_through(point);
+    return sight_.add_shader(path_, surface.shader, point, tint) && pass_through(point);
   }
 
   bool pass_through(const SurfacePoint& point) {
@@ -89,30 +63,13 @@ class CameraRay {
         opacity < 1 && path_.sampler.next().x >= opacity) {
       return pass_through(point);
     }
-    uncovered_ = 0;
-    has_depth_ = true;
-    if (frame_has_fields) path_.filter = path_.filter * tint.rgb;
+    sight_.meet_material(path_, tint);
     shader.init();
     const Vertex vertex(path_, shader, point, point.face_normal);
     if (mdl_has_emission && shader.has(material_format::kEmits)) {
       path_.light = path_.light + path_.filter * shader.emission(vertex.k1);
     }
-    return scatter(vertex, gather_lights(vertex));
-  }
-
-  /// Adds what the lights send straight to the point, and returns their ambient irradiance.
-  Color gather_lights(const Vertex& vertex) {
-    Color ambient = {0, 0, 0};
-    for (int i = 0; i < pass.light_count; ++i) {
-      const Light& light = shading.light(i, vertex.shader.state());
-      ambient = ambient + light.ambient;
-      if (is_black(light.irradiance)) continue;
-      auto data = vertex.data<MdlBsdfEvaluateData>();
-      data.k2 = to_mdl(light.direction);
-      vertex.shader.evaluate(data);
-      path_.light = path_.light + path_.filter * from_mdl(data.bsdf) * light.irradiance;
-    }
-    return ambient;
+    return scatter(vertex, gather_lights(path_, vertex));
   }
 
   /// A diffuse bounce that is not followed is given the ambient light instead.
@@ -124,8 +81,8 @@ class CameraRay {
     vertex.shader.sample(data);
     if (data.event_type == MDL_EVENT_ABSORB) return false;
     path_.filter = path_.filter * from_mdl(data.bsdf_over_pdf);
-    if (is_last || ((data.event_type & MDL_EVENT_DIFFUSE) != 0 && pass.follows_diffuse == 0)) {
-      path_.light = path_.light + path_.filter * ambient * (1 / 3.14159265F);
+    if (is_last || (data.event_type & MDL_EVENT_DIFFUSE) != 0) {
+      add_ambient(path_, ambient);
       return false;
     }
     const Vector direction = from_mdl(data.k2);
@@ -140,9 +97,7 @@ class CameraRay {
 
   Path path_;
   ScreenState& screen_;
-  float uncovered_ = 1;  // the share of the pixel in which the background shows
-  float depth_ = 0;
-  bool has_depth_ = false;  // so far, the ray has only gone through holes
+  Sight sight_;
 };
 
 /// Every pixel has the same places, which keeps edges smooth: even steps across, and steps of the
@@ -184,8 +139,10 @@ class PixelTracer {
       const Sampler sampler(index, i);
       Spread spread;
       const Ray first = ray(pixel, i, spread);
-      const Rgba sample = CameraRay(first, spread, sampler, screen_)
-                              .trace(depth, first_hits ? first_hits + i : nullptr);
+      const Hit* const first_hit = first_hits ? first_hits + i : nullptr;
+      const Rgba sample = traces_paths()
+                              ? trace_path(first, spread, sampler, screen_, depth, first_hit)
+                              : CameraRay(first, spread, sampler, screen_).trace(depth, first_hit);
       sum = {sum.rgb + sample.rgb, sum.alpha + sample.alpha};
     }
     if (pass.depth_texels != 0) store_floats(pass.depth_texels, index, {grey(depth), 1});

@@ -92,6 +92,24 @@ class FieldObject {
     leave(own, hit, marching);
   }
 
+  /// For a ray that is known to be within the solid. One that starts just under the surface would
+  /// leave it unnoticed, so this lowers the hit to where it does.
+  OUT_OF_LINE void meet_skin(const Ray& ray, Hit& hit) const {
+    FieldRay own;
+    if (!enter(ray, hit.t, own)) return;
+    const Kernel kernel(record_.step);
+    float last = -1;  // on the surface
+    for (bool goes_on = true; goes_on && own.march.side() == 0;) {
+      const float t = own.march.next();
+      goes_on = own.march.take(kernel.at<FieldSample>(own.next()));
+      if (own.march.side() == 0) last = t;
+    }
+    marching.steps += own.march.steps();
+    if (last < 0 || own.march.side() < 0 || !(last * own.shrink < hit.t)) return;
+    hit.t = last * own.shrink;
+    hit.triangle = ~index_;
+  }
+
 #if !TRAX
   /// Fills that many lanes with the field at `place(lane)`.
   template <class Place>

@@ -13,8 +13,8 @@ inline int rays_traced = 0;
 
 class Layer {
  public:
-  Hit nearest_hit(const Ray& ray) const {
-    Hit hit = nearest_mesh(ray);
+  Hit nearest_hit(const Ray& ray, float reach = kFarAway) const {
+    Hit hit = nearest_mesh(ray, reach);
     meet_fields(ray, hit);
     return hit;
   }
@@ -38,6 +38,8 @@ class Layer {
     meet_fields(ray, hit);
     return bool(hit);
   }
+
+  const MeshWorld& meshes() const { return meshes_; }
 
   /// Of a hit on a mesh.
   const pass_format::Surface& surface_of(const Hit& hit) const {
@@ -81,14 +83,17 @@ class Layer {
     return !has_meshes() && !(frame_has_fields && pass.layer.field_count != 0);
   }
 
-  const MeshWorld meshes_{pass.layer.corners, 0};
+  const MeshWorld meshes_{pass.layer.corners, pass.layer.emitters};
 };
 
 inline const Layer layer;
 
-/// A ray from a point of a surface, which starts far enough off it not to meet it again.
+/// How far off a surface a ray must start, not to meet it again.
+inline float clearance_at(Vector position) {
+  return 1e-5F * max(largest(position), largest(-position)) + loadf(0, TRAX_EPSILON);
+}
+
+/// A ray from a point of a surface.
 inline Ray leaving(Vector position, Vector face_normal, Vector direction) {
-  const float size = max(largest(position), largest(-position));
-  const float lift = 1e-5F * size + loadf(0, TRAX_EPSILON);
-  return {position - facing(face_normal, direction) * lift, direction};
+  return {position - facing(face_normal, direction) * clearance_at(position), direction};
 }

@@ -43,6 +43,8 @@ class March {
 
   bool is_hit() const { return is_hit_; }
   bool is_unfinished() const { return is_unfinished_; }
+  /// -1 if it set out inside the solid and 1 if outside; 0 while it is still on the surface.
+  float side() const { return side_; }
   int steps() const { return steps_; }
 
  private:
@@ -85,7 +87,7 @@ class March {
 
   MarchLimits limits_ = {};
   float t_ = 0, stride_ = 0;
-  float side_ = 0;  // -1 inside the solid and 1 outside; 0 until that is known
+  float side_ = 0;
   float away_ = 0, clear_ = 0;
   float slope_ = -1;  // of the clearance, smoothed
   int steps_ = 0;

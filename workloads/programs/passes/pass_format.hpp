@@ -82,6 +82,7 @@ struct Vertex {
 struct Layer {
   int surfaces;  ///< 0 if it has no triangles
   int corners;   ///< see MeshWorld
+  int emitters;  ///< likewise, with `surfaces` as its materials
   int vertex_count;
   int vertices;
   int corner_vertices;  ///< for each triangle, three indices of `vertices`
@@ -103,7 +104,7 @@ struct Pass {
   int lights;  ///< a Call for each
   int samples;
   int bounces;
-  int follows_diffuse;
+  int traces_paths;
   int shows_steps;
   Triple fog;
   float fog_density;
