@@ -256,8 +256,9 @@ TEST_F(Surfaces, CodeGrowsLinearlyWithDepth) {
       unit.add_distribution(chain(depth, step), "surface.scattering");
       return static_cast<double>(unit.generate(Language::kGlsl).source.size());
     };
-    const double at_64 = size_at(64);
-    EXPECT_NEAR((size_at(160) - at_64) / 96 / ((at_64 - size_at(16)) / 48), 1, 0.1) << step;
+    // From 64 on: the parts nearest the root cost more, for the guesses at their brightness.
+    const double at_112 = size_at(112);
+    EXPECT_NEAR((size_at(208) - at_112) / 96 / ((at_112 - size_at(64)) / 48), 1, 0.1) << step;
   }
   EXPECT_THAT([&] { backend::LinkUnit().add_surface(chain(2100, kCoats)); },
               RefusesWith("has over 4096 lobes, layers, mixes and modifiers"));
