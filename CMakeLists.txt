@@ -3,6 +3,7 @@ project(traxlab VERSION 0.2.0 LANGUAGES C CXX)
 
 option(TRAXLAB_WERROR "Treat compiler warnings as errors" OFF)
 option(TRAXLAB_TESTS "Build the tests and benchmarks" ON)
+option(TRAXLAB_STUDIO_PAGE "Build the page of traxlab studio, which needs Node.js and npm" OFF)
 set(TRAXLAB_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as thread or address,undefined")
 
 include(cmake/Settings.cmake)
@@ -14,6 +15,9 @@ add_subdirectory(compiler)
 add_subdirectory(sim)
 add_subdirectory(workloads)
 add_subdirectory(app)
+if(TRAXLAB_STUDIO_PAGE)
+  add_subdirectory(app/studio/page)
+endif()
 
 if(TRAXLAB_TESTS)
   enable_testing()

@@ -5,4 +5,4 @@ target_compile_definitions(traxlab_page PRIVATE "TRAXLAB_CHART_JS=\"${TRAXLAB_CH
 
 # The scripts and stylesheets of every page, wherever they lie under app/.
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/app DESTINATION ${CMAKE_INSTALL_DATADIR}/traxlab
-        FILES_MATCHING PATTERN "*.js" PATTERN "*.css")
+        FILES_MATCHING PATTERN "*.js" PATTERN "*.css" PATTERN studio EXCLUDE)
