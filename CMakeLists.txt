@@ -7,6 +7,8 @@ option(TRAXLAB_STUDIO_PAGE "Build the page of traxlab studio, which needs Node.j
 set(TRAXLAB_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as thread or address,undefined")
 
 include(cmake/Settings.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/DataLocation.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(support)
@@ -15,6 +17,11 @@ add_subdirectory(compiler)
 add_subdirectory(sim)
 add_subdirectory(workloads)
 add_subdirectory(app)
+
+include(cmake/Install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Debian.cmake)
+endif()
 if(TRAXLAB_STUDIO_PAGE)
   add_subdirectory(app/studio/page)
 endif()

@@ -1,4 +1,4 @@
-find_package(Boost REQUIRED COMPONENTS program_options)
+find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
 
 add_subdirectory(advice)
 add_subdirectory(compare)
@@ -35,4 +35,4 @@ target_link_libraries(traxlab PRIVATE traxlab::app traxlab::isa traxlab::optimiz
   traxlab::advice traxlab::compare traxlab::inspect traxlab::material_commands traxlab::render
   traxlab::run)
 set_target_properties(traxlab PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-install(TARGETS traxlab)
+install(TARGETS traxlab EXPORT traxlab_libraries)

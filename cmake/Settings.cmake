@@ -1,4 +1,4 @@
-# Language, warnings and sanitizers, for every target.
+# Language, warnings, sanitizers and install folders, for every target.
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -9,6 +9,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
@@ -23,6 +24,7 @@ if(TRAXLAB_SANITIZE)
 endif()
 
 include(GNUInstallDirs)
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-find_package(fmt REQUIRED)
+set(TRAXLAB_DATADIR ${CMAKE_INSTALL_DATADIR}/traxlab)
+# The other component is `development`, for programs that link the libraries of these folders.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME runtime)
+set(TRAXLAB_LIBRARY_FOLDERS support isa compiler sim workloads)

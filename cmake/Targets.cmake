@@ -7,6 +7,19 @@ function(traxlab_library name)
   target_compile_features(traxlab_${name} PUBLIC cxx_std_20)
   target_include_directories(traxlab_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_link_libraries(traxlab_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  string(REGEX MATCH "^[^/]*" folder "${folder}")
+  if(folder IN_LIST TRAXLAB_LIBRARY_FOLDERS)
+    traxlab_export(${name})
+  endif()
+endfunction()
+
+# traxlab_export(NAME) puts the library traxlab_NAME in the installed package, as traxlab::NAME.
+function(traxlab_export name)
+  set_target_properties(traxlab_${name} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS traxlab_${name} EXPORT traxlab_libraries
+          ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/traxlab COMPONENT development
+          INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/traxlab)
 endfunction()
 
 # traxlab_test(NAME SOURCES ... LIBRARIES ...) makes the GoogleTest program NAME_test.

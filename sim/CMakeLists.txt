@@ -1,8 +1,8 @@
-pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET GLOBAL systemc)
 add_library(traxlab_systemc INTERFACE)
 target_link_libraries(traxlab_systemc INTERFACE PkgConfig::SystemC)
 # Debian builds SystemC as C++17, and SystemC checks at link time that its users say the same.
 target_compile_definitions(traxlab_systemc INTERFACE SC_CPLUSPLUS=201703L)
+traxlab_export(systemc)
 
 add_subdirectory(config)
 add_subdirectory(cost)
@@ -10,7 +10,7 @@ add_subdirectory(gdb)
 add_subdirectory(memory/dram)
 add_subdirectory(units)
 
-find_package(hwy REQUIRED GLOBAL)
+find_package(hwy REQUIRED)
 traxlab_library(sim
   SOURCES
     chip/chip.cc chip/crew.cc chip/engine.cc chip/memory_port.cc chip/simulation.cc

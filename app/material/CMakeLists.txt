@@ -1,5 +1,3 @@
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-
 traxlab_library(material_commands
   SOURCES ball.cc check_command.cc
           compile_command.cc manifest.cc render_command.cc

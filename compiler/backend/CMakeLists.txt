@@ -1,5 +1,3 @@
-find_package(tinyexr REQUIRED)
-
 traxlab_library(backend
   SOURCES link_unit.cc native_code.cc options.cc state_use.cc
           distribution/brightness.cc distribution/exports.cc distribution/library.cc

@@ -1,5 +1,3 @@
-find_package(Boost REQUIRED)
-
 traxlab_library(toolchain
   SOURCES build_cache.cc commands.cc compile.cc dependencies.cc installation.cc native.cc
           program_inputs.cc

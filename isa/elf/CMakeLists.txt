@@ -1,6 +1,3 @@
-pkg_check_modules(ElfUtils REQUIRED IMPORTED_TARGET GLOBAL libelf libdw)
-find_package(Boost REQUIRED)
-
 traxlab_library(elf
   SOURCES call_graph.cc debug_info.cc elf_file.cc load_program.cc unwind.cc
   PUBLIC traxlab::isa traxlab::support

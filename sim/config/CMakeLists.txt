@@ -1,5 +1,3 @@
-find_package(nlohmann_json REQUIRED GLOBAL)
-
 traxlab_library(config
   SOURCES key_names.cc key_table.cc key_values.cc machine_draft.cc machine_text.cc
           simtrax_reader.cc validate.cc yaml_reader.cc

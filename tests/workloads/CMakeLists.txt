@@ -1,7 +1,5 @@
-find_package(nlohmann_json REQUIRED)
-find_package(embree 3 REQUIRED)
+find_package(embree REQUIRED)
 find_package(tinyobjloader REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 add_library(traxlab_image_tracer STATIC image_tracer.cc)
 target_link_libraries(traxlab_image_tracer PUBLIC traxlab::scene)

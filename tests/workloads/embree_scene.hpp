@@ -1,7 +1,11 @@
 // Made-up meshes, and Embree's hits in them.
 #pragma once
 
+#if __has_include(<embree4/rtcore.h>)
+#include <embree4/rtcore.h>
+#else
 #include <embree3/rtcore.h>
+#endif
 
 #include <array>
 #include <random>
@@ -76,14 +80,18 @@ class EmbreeScene {
   }
 
   RTCRayHit trace(Vec3 from, Vec3 direction) const {
-    RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
     RTCRayHit result{};
     constexpr float kNear = 1e-20F;  // like ours, it must not hit the plane that it starts on
     const auto [x, y, z] = direction;
     result.ray = {from.x, from.y, from.z, kNear, x, y, z, 0, 1e30F, ~0U, 0, 0};
     result.hit.geomID = result.hit.primID = RTC_INVALID_GEOMETRY_ID;
+#if RTC_VERSION_MAJOR >= 4
+    rtcIntersect1(scene_, &result);
+#else
+    RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
     rtcIntersect1(scene_, &context, &result);
+#endif
     return result;
   }
 

@@ -1,8 +1,3 @@
-pkg_check_modules(Deflate REQUIRED IMPORTED_TARGET libdeflate)
-pkg_check_modules(TinyGltf REQUIRED IMPORTED_TARGET tinygltf)
-find_package(nlohmann_json REQUIRED)
-find_package(tinyexr REQUIRED)
-
 traxlab_library(scene
   SOURCES bvh.cc corner_data.cc framing.cc layout.cc line_reader.cc memory_map.cc mtl.cc
           mtl_to_pbr.cc obj.cc picture.cc

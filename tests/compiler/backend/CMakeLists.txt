@@ -1,4 +1,3 @@
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 find_package(Vulkan REQUIRED)
 
 # Structures of Vulkan's and of ours are filled in by name, and the rest left zero.

@@ -1,0 +1,15 @@
+# What traxlab's libraries link. The installed CMake package reads this file too.
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(Boost CONFIG REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tinyexr REQUIRED)
+pkg_check_modules(Deflate REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(ElfUtils REQUIRED IMPORTED_TARGET libelf libdw)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
+pkg_check_modules(TinyGltf REQUIRED IMPORTED_TARGET tinygltf)
+pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(YamlCpp REQUIRED IMPORTED_TARGET yaml-cpp)
