@@ -1,5 +1,5 @@
 traxlab_library(support
-  SOURCES choices.cc data_directory.cc files.cc hash.cc process.cc worker_pool.cc
+  SOURCES choices.cc confinement.cc data_directory.cc files.cc hash.cc process.cc worker_pool.cc
   PUBLIC fmt::fmt
   PRIVATE PkgConfig::XxHash $<BUILD_INTERFACE:traxlab_data_location>)
 traxlab_data_location(${PROJECT_SOURCE_DIR})

@@ -9,6 +9,7 @@
 #include <memory>
 #include <random>
 
+#include "support/confinement.hpp"
 #include "support/error.hpp"
 
 namespace traxlab {
@@ -48,6 +49,7 @@ bool write_bytes(const fs::path& path, std::string_view bytes) {
 }  // namespace
 
 std::string read_file(const fs::path& path) {
+  check_may_read(path);
   const File file(std::fopen(path.c_str(), "rbe"));
   if (!file) fail(path, "read", errno);
   std::string bytes;

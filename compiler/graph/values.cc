@@ -8,6 +8,7 @@
 #include "compiler/graph/graph.hpp"
 #include "compiler/graph/types.hpp"
 #include "compiler/ir/evaluate.hpp"
+#include "support/confinement.hpp"
 #include "support/text.hpp"
 
 namespace traxlab::graph {
@@ -203,6 +204,7 @@ ir::Value ValueReader::read_resource(const Yaml& yaml, const ir::Type* type) con
       resource = loader_.find_resource(resource.path, graph_file);
     }
   }
+  if (!resource.file.empty()) at_place(name->place, [&] { check_may_read(resource.file); });
   if (!resource.problem.empty()) {
     warnings_.emplace_back(mdl::Severity::kWarning, name->place.location, resource.problem);
   }

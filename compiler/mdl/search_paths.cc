@@ -6,6 +6,7 @@
 
 #include "compiler/mdl/module_names.hpp"
 #include "compiler/mdl/reporter.hpp"
+#include "support/confinement.hpp"
 #include "support/data_directory.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -34,6 +35,7 @@ fs::path module_file(const std::vector<std::string>& parts) {
 
 std::vector<std::string> names_in(const fs::path& folder) {
   std::vector<std::string> names;
+  if (!may_read(folder)) return names;
   std::error_code unreadable;
   for (fs::directory_iterator entry(folder, unreadable), end; entry != end;
        entry.increment(unreadable)) {
