@@ -1,5 +1,6 @@
 #include "support/files.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -46,25 +47,46 @@ bool write_bytes(const fs::path& path, std::string_view bytes) {
          std::fflush(file.get()) == 0;
 }
 
-}  // namespace
-
-std::string read_file(const fs::path& path) {
-  check_may_read(path);
-  const File file(std::fopen(path.c_str(), "rbe"));
-  if (!file) fail(path, "read", errno);
+std::string read_all(std::FILE* file, const fs::path& path, const SizeLimit& limit) {
+  struct stat status = {};
+  if (fstat(fileno(file), &status) != 0) fail(path, "read", errno);
+  const bool is_device =
+      (S_ISCHR(status.st_mode) || S_ISBLK(status.st_mode)) && isatty(fileno(file)) == 0;
+  limit.check(path, status.st_size);
   std::string bytes;
-  std::error_code no_size;
-  if (const auto size = fs::file_size(path, no_size); !no_size) bytes.reserve(size);
+  bytes.reserve(status.st_size);
   std::array<char, 1 << 16> block;
-  while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
+  while (const std::size_t count = std::fread(block.data(), 1, block.size(), file)) {
+    if (is_device) throw InputError(path, "cannot read: it is a device, not a file");
+    limit.check(path, bytes.size() + count);
     bytes.append(block.data(), count);
   }
-  if (std::ferror(file.get()) != 0) fail(path, "read", errno);
+  if (std::ferror(file) != 0) fail(path, "read", errno);
   return bytes;
 }
 
-std::string read_text_file(const fs::path& path) {
-  std::string text = read_file(path);
+}  // namespace
+
+void SizeLimit::check(const fs::path& path, std::uint64_t size) const {
+  if (size <= bytes) return;
+  const bool is_large = bytes >> 30 != 0;
+  throw InputError(path, fmt::format("{} has at most {} {}", kind, bytes >> (is_large ? 30 : 20),
+                                     is_large ? "GiB" : "MiB"));
+}
+
+std::string read_file(const fs::path& path, const SizeLimit& limit) {
+  check_may_read(path);
+  const File file(std::fopen(path.c_str(), "rbe"));
+  if (!file) fail(path, "read", errno);
+  try {
+    return read_all(file.get(), path, limit);
+  } catch (const std::bad_alloc&) {
+    throw InputError(path, "cannot read: this computer has too little memory for it");
+  }
+}
+
+std::string read_text_file(const fs::path& path, const SizeLimit& limit) {
+  std::string text = read_file(path, limit);
   if (text.find('\0') != std::string::npos) {
     throw InputError(path, "not UTF-8 text (it may be UTF-16 or binary); save it as UTF-8");
   }

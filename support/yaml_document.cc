@@ -12,9 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A machine takes a few KiB; a result record with a profile can take a few MiB.
-constexpr std::size_t kMaxBytes = 16 << 20;
-
 /// Tabs, and the no-break spaces of text copied from a slide. yaml-cpp's complaint, if it makes
 /// one, does not name the cause.
 void refuse_false_spaces(const fs::path& file, const std::string& text) {
@@ -39,9 +36,7 @@ std::size_t line_of(const YAML::Mark& mark) { return static_cast<std::size_t>(ma
 
 YAML::Node parse_yaml_document(const fs::path& file, const std::string& text,
                                std::string_view kind) {
-  if (text.size() > kMaxBytes) {
-    throw InputError(file, fmt::format("a {} file may be at most {} MiB", kind, kMaxBytes >> 20));
-  }
+  kYamlFile.check(file, text.size());
   refuse_false_spaces(file, text);
   try {
     std::vector<YAML::Node> documents = YAML::LoadAll(text);

@@ -6,12 +6,17 @@
 #include <string>
 #include <string_view>
 
+#include "support/files.hpp"
+
 namespace YAML {
 class Node;
 struct Mark;
 }  // namespace YAML
 
 namespace traxlab {
+
+/// A machine takes a few KiB; a result record with a profile, which is also one, a few MiB.
+inline constexpr SizeLimit kYamlFile = {"a machine, study, graph or bindings file", 16 << 20};
 
 /// The one document in `text`, which came from `file`; an empty map if there is none. `kind`, such
 /// as "machine", is for the InputError that names what is wrong.

@@ -6,6 +6,7 @@
 #include "app/text_table.hpp"
 #include "compiler/graph/yaml.hpp"
 #include "support/files.hpp"
+#include "support/yaml_document.hpp"
 
 namespace traxlab::app {
 namespace {
@@ -26,7 +27,7 @@ constexpr const char* kCheckExamples = R"(  traxlab material check glossy.mdl
 bool is_checked_in_a_folder(const std::filesystem::path& file) {
   if (!graph::is_graph_file(file)) return file.extension() == ".mdl";
   try {
-    const ir::SourceFile source{file, read_text_file(file)};
+    const ir::SourceFile source{file, read_text_file(file, kYamlFile)};
     const graph::Yaml root = graph::read_yaml(source);
     return root.is_map() && (root.find("nodes") != nullptr || root.find("subgraphs") != nullptr);
   } catch (const InputError&) {

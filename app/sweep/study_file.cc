@@ -41,7 +41,7 @@ class StudyReader {
   explicit StudyReader(fs::path file) : file_(std::move(file)) {}
 
   void read(const CommandLine& line, Study& study) {
-    const YAML::Node root = parse_yaml_document(file_, read_text_file(file_), "study");
+    const YAML::Node root = parse_yaml_document(file_, read_text_file(file_, kYamlFile), "study");
     for (const StudyEntry& entry : entries({"a study", root, line_of(root.Mark())})) {
       const std::string name = lower_case(entry.name);
       if (name == "format") {

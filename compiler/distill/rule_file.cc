@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 constexpr int kMaxPatternDepth = 32;
 constexpr int kMaxUseDepth = 32;
-constexpr std::size_t kMaxRuleFileBytes = 1 << 20;
+constexpr SizeLimit kRuleFile = {"a rule file", 1 << 20};
 
 bool is_word_character(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
@@ -177,8 +177,7 @@ class RuleReader {
       return fs::equivalent(known, file, missing);
     };
     if (std::ranges::any_of(found_.files, is_it)) return;
-    const std::string source = read_text_file(file);
-    if (source.size() > kMaxRuleFileBytes) throw InputError(file, "a rule file takes up to 1 MiB");
+    const std::string source = read_text_file(file, kRuleFile);
     found_.files.push_back(file);
 
     RuleScanner scanner(file, without_comments(file, source));

@@ -5,6 +5,7 @@
 
 #include "compiler/graph/values.hpp"
 #include "support/files.hpp"
+#include "support/yaml_document.hpp"
 
 namespace traxlab::graph {
 namespace {
@@ -67,8 +68,8 @@ class DocumentReader {
 
   const Document& read(const fs::path& file, const LoadOptions& options) {
     Document& document = out_.documents.emplace_back();
-    document.source = &out_.sources.emplace_back(
-        ir::SourceFile{file, with_line_feeds(options.text ? *options.text : read_text_file(file))});
+    document.source = &out_.sources.emplace_back(ir::SourceFile{
+        file, with_line_feeds(options.text ? *options.text : read_text_file(file, kYamlFile))});
     out_.files.push_back(file);
     // So that `files_of` finds it among a material's modules.
     const auto stand_in = std::make_shared<ir::Module>();

@@ -18,17 +18,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-void check_source_size(const fs::path& file, std::uintmax_t bytes) {
-  if (bytes <= kMaxSourceBytes) return;
-  throw InputError(file, fmt::format("an MDL file has at most {} MiB", kMaxSourceBytes >> 20));
-}
-
-std::string read_source(const fs::path& file) {
-  std::error_code unknown;
-  const std::uintmax_t bytes = fs::file_size(file, unknown);
-  if (!unknown) check_source_size(file, bytes);
-  return read_text_file(file);
-}
+constexpr SizeLimit kMdlFile = {"an MDL file", kMaxSourceBytes};
 
 }  // namespace
 
@@ -75,7 +65,7 @@ class Loader::Impl {
                               const ModulePtr& context, const std::string& origin,
                               const fs::path& folder) {
     begin(true);
-    check_source_size(origin, text.size());
+    kMdlFile.check(origin, text.size());
     const fs::path home = fs::canonical(folder);
     Place place{home / "expression", {"expression"}, -1, home};
     Place modules_from = place;
@@ -234,11 +224,12 @@ class Loader::Impl {
     if (const auto known = modules_.find(place.file); known != modules_.end())
       return known->second.module;
     const auto given = sources_.find(place.file);
-    return compile(place, shown, given != sources_.end() ? given->second : read_source(shown));
+    return compile(place, shown,
+                   given != sources_.end() ? given->second : read_text_file(shown, kMdlFile));
   }
 
   ModulePtr compile(const Place& place, const fs::path& shown, std::string text) {
-    check_source_size(shown, text.size());
+    kMdlFile.check(shown, text.size());
     const auto module = std::make_shared<ir::Module>();
     module->in_library = place.in_library();
     module->name =

@@ -55,7 +55,7 @@ std::vector<fs::path> find_sources(const std::vector<fs::path>& given) {
     std::error_code unreadable;
     for (const fs::path& file :
          fs::is_directory(path, unreadable) ? sources_in(path) : std::vector{path}) {
-      read_text_file(file);  // for its clear refusals
+      read_text_file(file, {"a source file", 64 << 20});  // for its clear refusals
       if (!is_source(file)) {
         throw InputError(file, "not a source file: its name must end in .cc, .cpp, .cxx, .S or .s");
       }

@@ -137,14 +137,6 @@ std::uint32_t encode(const Assignment& given, const Request& request) {
   return *number;
 }
 
-std::string read_data(const Assignment& given) {
-  std::error_code no_size;
-  if (const auto size = fs::file_size(given.value, no_size); !no_size && size >= kMaxImageBytes) {
-    given.refuse("the file does not fit in the chip's 2 GiB of global memory");
-  }
-  return read_file(given.value);
-}
-
 /// Returns the address of the data.
 std::uint32_t append_array(const std::string& bytes, std::vector<std::uint32_t>& words) {
   const std::size_t start = (words.size() / kDataAlignmentWords + 1) * kDataAlignmentWords;
@@ -172,7 +164,7 @@ ProgramInputs::ProgramInputs(const fs::path& executable, const std::vector<std::
   for (const std::string& text : data) {
     const Assignment given("--data", text);
     const std::uint32_t key = answered_by(given, requests).front().key;
-    arrays_[key] = read_data(given);
+    arrays_[key] = read_file(given.value, {"a --data file", kMaxImageBytes});
     file_hashes_[std::string(given.value)] = content_hash(arrays_[key]);
   }
   if (values_.size() + arrays_.size() > inputs::kMaxAnswers) {

@@ -10,6 +10,7 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "support/yaml_document.hpp"
 
 namespace traxlab::sim {
 namespace {
@@ -36,7 +37,7 @@ fs::path locate(const std::string& name_or_file, const fs::path& folder) {
 }
 
 MachineFile read_machine_file(const fs::path& file) {
-  const std::string text = read_text_file(file);
+  const std::string text = read_text_file(file, kYamlFile);
   return is_simtrax_config(file, text) ? read_simtrax_config(file, text)
                                        : read_yaml_machine(file, text);
 }

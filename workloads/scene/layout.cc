@@ -119,11 +119,8 @@ void write_memory_dump(const std::filesystem::path& path, std::span<const std::u
 }
 
 MemoryImage read_memory_dump(const std::filesystem::path& path, const ProgramMemory& program) {
-  std::error_code unreadable;  // read_file says why
-  if (file_size(path, unreadable) / sizeof(std::uint32_t) > MemoryImage::kMaxWords && !unreadable) {
-    throw InputError(path, "larger than the 2 GiB of global memory");
-  }
-  const std::string bytes = read_file(path);
+  const std::string bytes =
+      read_file(path, {"a memory dump", sizeof(std::uint32_t) * MemoryImage::kMaxWords});
   const std::size_t count = bytes.size() / sizeof(std::uint32_t);
   if (bytes.size() % sizeof(std::uint32_t) != 0 || count < kHeaderWords) {
     throw InputError(

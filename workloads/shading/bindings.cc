@@ -16,7 +16,8 @@ class BindingsReader {
   explicit BindingsReader(const std::filesystem::path& file) : file_(file) {}
 
   std::vector<Binding> read() {
-    const YAML::Node root = parse_yaml_document(file_, read_text_file(file_), "bindings");
+    const YAML::Node root =
+        parse_yaml_document(file_, read_text_file(file_, kYamlFile), "bindings");
     for (const auto& [key, value] : entries(root, {"format", "materials"})) {
       if (key.Scalar() == "materials") {
         for (const auto& [name, binding] : entries(value)) read_binding(name, binding);

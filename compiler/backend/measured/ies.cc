@@ -20,7 +20,7 @@ enum class Photometry : std::uint8_t { kC = 1, kB = 2, kA = 3 };
 class IesText {
  public:
   explicit IesText(const std::filesystem::path& file)
-      : file_(file), text_(lower_case(read_text_file(file))) {}
+      : file_(file), text_(lower_case(read_text_file(file, {"an IES file", 256 << 20}))) {}
 
   /// Moves past the line of TILT=, and returns what follows the sign.
   std::string_view find_tilt() {

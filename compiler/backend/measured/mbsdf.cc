@@ -62,7 +62,7 @@ MeasuredPart take_part(std::string_view& bytes, const std::filesystem::path& fil
 }  // namespace
 
 Measurement read_mbsdf(const std::filesystem::path& file) {
-  const std::string whole = read_file(file);
+  const std::string whole = read_file(file, {"an MBSDF file", 1 << 30});
   std::string_view bytes = whole;
   if (const std::string_view first = take_line(bytes); first != kMbsdfMagic) {
     throw InputError(file,
