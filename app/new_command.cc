@@ -1,8 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 
 #include "app/command_line.hpp"
 #include "app/terminal.hpp"
@@ -51,15 +49,10 @@ std::vector<StarterFile> starter_files(bool with_program) {
 
 /// Returns false if anything has that name already, even a broken link.
 bool create_file(const fs::path& path, std::string_view text) {
-  std::FILE* const file = std::fopen(path.c_str(), "wx");
-  if (file == nullptr && errno == EEXIST) return false;
-  if (file != nullptr) {
-    const bool is_whole = std::fwrite(text.data(), 1, text.size(), file) == text.size();
-    if (std::fclose(file) == 0 && is_whole) return true;
-  }
-  const std::string cause = fmt::format("cannot write: {}", std::strerror(errno));
-  if (file != nullptr) std::remove(path.c_str());
-  throw InputError(path, cause);
+  std::error_code reported_on_writing;
+  if (fs::exists(fs::symlink_status(path, reported_on_writing))) return false;
+  write_file(path, text);
+  return true;
 }
 
 void start_project(const fs::path& folder) {

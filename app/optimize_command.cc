@@ -80,15 +80,15 @@ void warn_if_picture_is_small(const Trial& best, std::uint64_t pixels) {
 void write_search_files(const SearchReport& report, const DesignSpace& space) {
   const SweepFolder& folder = report.points().folder;
   const nlohmann::ordered_json json = report.json();
-  write_results(report.points(), &json);
-  write_file(folder.path() / SweepFolder::kSearch,
-             json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n");
-  if (const Trial* best = report.best()) {
-    write_file(folder.path() / SweepFolder::kBestMachine,
-               sim::machine_to_yaml(space.machine(best->design)));
-  } else {
-    std::filesystem::remove(folder.path() / SweepFolder::kBestMachine);  // an earlier search's
-  }
+  const std::string search =
+      json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
+  const Trial* const best = report.best();
+  const std::string machine = best ? sim::machine_to_yaml(space.machine(best->design)) : "";
+  const std::filesystem::path machine_file = folder.path() / SweepFolder::kBestMachine;
+  std::vector<FileContents> files = {{folder.path() / SweepFolder::kSearch, search}};
+  if (best != nullptr) files.emplace_back(machine_file, machine);
+  write_results(report.points(), &json, std::move(files));
+  if (best == nullptr) std::filesystem::remove(machine_file);  // an earlier search's
 }
 
 Exit report_no_winner(const SearchResult& result, const Goal& goal) {

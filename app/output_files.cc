@@ -45,12 +45,18 @@ bool looks_like_an_input(const fs::path& path) {
 
 bool is_standard_output(const fs::path& path) { return path == "-" || path == "/dev/stdout"; }
 
-void write_output(const fs::path& path, std::string_view bytes) {
-  if (is_standard_output(path)) {
-    print(stdout, bytes);
-  } else {
-    write_file(path, bytes);
+void write_output(const fs::path& path, std::string_view bytes) { write_outputs({{path, bytes}}); }
+
+void write_outputs(const std::vector<FileContents>& outputs) {
+  std::vector<FileContents> files;
+  for (const auto& [path, bytes] : outputs) {
+    if (is_standard_output(path)) {
+      print(stdout, bytes);
+    } else if (!path.empty()) {
+      files.emplace_back(path, bytes);
+    }
   }
+  write_together(files);
 }
 
 void OutputFiles::add(const std::string& option, const fs::path& path) {

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/file_draft.hpp"
+
 namespace traxlab::app {
 
 /// "-" and "/dev/stdout"
@@ -12,6 +14,8 @@ bool is_standard_output(const std::filesystem::path& path);
 
 /// `write_file`, or a write to standard output.
 void write_output(const std::filesystem::path& path, std::string_view bytes);
+/// Likewise `write_together`. An empty path is none.
+void write_outputs(const std::vector<FileContents>& outputs);
 
 /// The files that a command will write, checked before its work begins. Each check throws an
 /// InputError that names the option.

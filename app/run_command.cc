@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cerrno>
-#include <cstring>
-#include <fstream>
+#include <sstream>
 
 #include "app/advice/advise.hpp"
 #include "app/commands.hpp"
@@ -21,6 +19,7 @@
 #include "app/text_table.hpp"
 #include "compiler/backend/print/lines.hpp"
 #include "support/error.hpp"
+#include "support/file_draft.hpp"
 
 namespace traxlab::app {
 namespace {
@@ -98,31 +97,39 @@ void check_picture_fits(const scene::LayoutOptions& layout, const sim::Machine& 
   }
 }
 
-/// Written as the run goes, since it can be larger than the host's memory. An older file of that
-/// name stays until the launch is under way.
+/// Written as the run goes, since it can be larger than the host's memory. If the disk fills up,
+/// the trace gives its space back, and the run goes on to write its other files.
 class TraceFile {
  public:
   TraceFile(const OutputOptions& output, const sim::Machine& machine)
-      : path_(output.memory_trace), writer_(out_, output.trace_format, machine) {}
+      : draft_(output.memory_trace), writer_(lines_, output.trace_format, machine) {}
 
   void add(const sim::DramAccess& access) {
-    open();
+    constexpr std::streamoff kBlockBytes = 1 << 16;
     writer_(access);
+    if (lines_.tellp() >= kBlockBytes) pass_on();
   }
 
   void finish() {
-    open();
-    out_.close();
-    if (!out_) throw InputError(path_, fmt::format("cannot write: {}", std::strerror(errno)));
+    pass_on();
+    if (!draft_) std::rethrow_exception(failure_);
+    draft_->commit();
   }
 
  private:
-  void open() {
-    if (!out_.is_open() && out_) out_.open(path_);
+  void pass_on() {
+    try {
+      if (draft_) draft_->append(lines_.view());
+    } catch (const InputError&) {
+      failure_ = std::current_exception();
+      draft_.reset();
+    }
+    lines_.str("");
   }
 
-  fs::path path_;
-  std::ofstream out_;
+  std::optional<FileDraft> draft_;
+  std::exception_ptr failure_;
+  std::ostringstream lines_;
   sim::DramTraceWriter writer_;
 };
 

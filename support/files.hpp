@@ -21,8 +21,12 @@ struct SizeLimit {
 /// device such as /dev/zero at once.
 std::string read_file(const std::filesystem::path& path, const SizeLimit& limit = {});
 
-/// The file without its UTF-8 byte-order mark. Refuses UTF-16 and other binary data.
+/// The file `with_line_feeds`, and without its UTF-8 byte-order mark. Refuses UTF-16 and other
+/// binary data.
 std::string read_text_file(const std::filesystem::path& path, const SizeLimit& limit = {});
+
+/// A carriage return that ends a line on its own becomes a line feed.
+std::string with_line_feeds(std::string text);
 
 /// Replaces the file all at once: a reader, a kill or a full disk never leaves half of it.
 void write_file(const std::filesystem::path& path, std::string_view bytes);

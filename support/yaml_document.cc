@@ -12,9 +12,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Tabs, and the no-break spaces of text copied from a slide. yaml-cpp's complaint, if it makes
+/// Tabs, and what comes with text copied from a slide or page. yaml-cpp's complaint, if it makes
 /// one, does not name the cause.
-void refuse_false_spaces(const fs::path& file, const std::string& text) {
+void refuse_stray_marks(const fs::path& file, const std::string& text) {
   if (trim(text).starts_with('{')) return;  // JSON may have them
   std::istringstream lines(text);
   std::size_t number = 1;
@@ -24,10 +24,20 @@ void refuse_false_spaces(const fs::path& file, const std::string& text) {
     if (line.find('\t') < line.find_first_not_of(" \t")) {
       throw InputError(file, number, "indented with a tab; YAML needs spaces");
     }
+    if (number == 1 && content.starts_with("```")) {
+      throw InputError(file, number, "``` marks a block of code in Markdown; remove those lines");
+    }
     if (content.starts_with("\u00A0") || content.find(":\u00A0") < content.find_first_of("#\"'")) {
       throw InputError(file, number, "this line has a no-break space; type its spaces again");
     }
   }
+}
+
+/// A Windows path in double quotes is the usual cause of a bad escape.
+std::string explained(const std::string& complaint) {
+  const bool is_escape = complaint.starts_with(YAML::ErrorMsg::INVALID_ESCAPE) ||
+                         complaint.starts_with(YAML::ErrorMsg::INVALID_HEX);
+  return is_escape ? complaint + "; put text that has a backslash in 'single quotes'" : complaint;
 }
 
 }  // namespace
@@ -37,7 +47,7 @@ std::size_t line_of(const YAML::Mark& mark) { return static_cast<std::size_t>(ma
 YAML::Node parse_yaml_document(const fs::path& file, const std::string& text,
                                std::string_view kind) {
   kYamlFile.check(file, text.size());
-  refuse_false_spaces(file, text);
+  refuse_stray_marks(file, text);
   try {
     std::vector<YAML::Node> documents = YAML::LoadAll(text);
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
@@ -47,7 +57,7 @@ YAML::Node parse_yaml_document(const fs::path& file, const std::string& text,
     }
     return documents.empty() ? YAML::Node(YAML::NodeType::Map) : documents.front();
   } catch (const YAML::Exception& error) {
-    throw InputError(file, line_of(error.mark), "not valid YAML: " + error.msg);
+    throw InputError(file, line_of(error.mark), "not valid YAML: " + explained(error.msg));
   }
 }
 

@@ -206,16 +206,13 @@ void generate(GenerateOptions options, const Arguments& sources) {
   }
 
   // Nothing is written until all has been made.
-  const std::vector<std::pair<fs::path, std::string>> files = {
-      {options.output, compiled_form(code, format)},
-      {options.manifest, manifest_text(kCodeTargetNames[static_cast<int>(options.target)],
-                                       materials, unit.resources(), code)},
-      {options.arguments, bytes_of(arguments)},
-      {options.resources, bytes_of(pack.words)},
-      {options.read_only, bytes_of(code.read_only)}};
-  for (const auto& [path, bytes] : files) {
-    if (!path.empty()) write_output(path, bytes);
-  }
+  write_outputs(
+      {{options.output, compiled_form(code, format)},
+       {options.manifest, manifest_text(kCodeTargetNames[static_cast<int>(options.target)],
+                                        materials, unit.resources(), code)},
+       {options.arguments, bytes_of(arguments)},
+       {options.resources, bytes_of(pack.words)},
+       {options.read_only, bytes_of(code.read_only)}});
   if (!code.read_only.empty() && options.read_only.empty()) {
     print_warning(fmt::format("the code reads {} words of tables, which --read-only FILE writes",
                               code.read_only.size()));

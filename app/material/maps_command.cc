@@ -94,9 +94,11 @@ Exit material_maps_command(const Arguments& arguments) {
   outputs.protect({name});
   const shading::EnvironmentMaps maps = shading::make_environment_maps(
       source, size, {options.environment_scale, options.environment_rotation});
+  write_outputs({{files[0], map_file(maps.mirror)},
+                 {files[1], map_file(maps.blurs)},
+                 {files[2], map_file(maps.irradiance)}});
   for (std::size_t i = 0;
        const shading::Environment* map : {&maps.mirror, &maps.blurs, &maps.irradiance}) {
-    write_file(files[i], map_file(*map));
     print(stdout, fmt::format("{}: {} x {}\n", files[i++].string(), map->width, map->height));
   }
   return Exit::kDone;

@@ -22,14 +22,22 @@ unsigned worker_count(const StudyOptions& options) {
   return options.slurm.task_file.empty() ? available_cores() : 1;
 }
 
-Outcome simulate_job(PreparedJob& job, const sim::Machine& machine, bool profile) {
+/// Stores the point's record, or the machine's refusal to start it. Any other trouble is the
+/// host's, and must not be remembered.
+void simulate_and_store(PreparedJob& job, const sim::Machine& machine, bool profile,
+                        const SweepFolder& folder, const std::string& key) {
   InspectOptions inspect;
   inspect.profile = profile;
-  Outcome outcome = simulate(job.workload, machine, job.simulation,
-                             {.observe = what_to_observe(inspect, job.workload.frame)});
+  Outcome outcome;
+  try {
+    outcome = simulate(job.workload, machine, job.simulation,
+                       {.observe = what_to_observe(inspect, job.workload.frame)});
+  } catch (const InputError& error) {
+    return folder.store_refusal(key, error.what());
+  }
   outcome.record.profile = Inspection(inspect, job.workload, outcome).profile_record();
   if (job.workload.materials.is_linear) encode_as_srgb(outcome.picture);
-  return outcome;
+  folder.store(key, outcome);
 }
 
 }  // namespace
@@ -98,13 +106,8 @@ std::string Runner::simulate_one(const Missing& missing, unsigned threads) {
   const Point& point = points_[missing.numbers.front()];
   PreparedJob& job = jobs_.prepare(options_.study.job_of(point));
   job.simulation.jobs = threads;
-  std::optional<Outcome> outcome;
-  try {
-    outcome = simulate_job(job, options_.study.machine_at(point), options_.study.profile);
-  } catch (const InputError& error) {
-    folder_.store_refusal(missing.key, error.what());
-  }
-  if (outcome) folder_.store(missing.key, *outcome);
+  simulate_and_store(job, options_.study.machine_at(point), options_.study.profile, folder_,
+                     missing.key);
   return {};
 }
 

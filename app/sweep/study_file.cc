@@ -8,6 +8,7 @@
 #include "support/choices.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/named_file.hpp"
 #include "support/text.hpp"
 #include "support/yaml_document.hpp"
 
@@ -131,7 +132,7 @@ class StudyReader {
     return found;
   }
 
-  fs::path beside(const std::string& name) const { return file_.parent_path() / name; }
+  fs::path beside(const std::string& name) const { return named_file(file_.parent_path(), name); }
 
   /// For what may be the name of a bundled program or machine.
   std::string name_or_file(const std::string& name) const {

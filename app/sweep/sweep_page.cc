@@ -93,10 +93,13 @@ std::string sweep_page(const StudyResults& all, const PageJson* search) {
        "app/sweep/page/tables.js", "app/sweep/page/sweep.js"});
 }
 
-void write_results(const StudyResults& all, const PageJson* search) {
+void write_results(const StudyResults& all, const PageJson* search,
+                   std::vector<FileContents> more) {
   all.folder.create();
-  write_file(all.folder.path() / SweepFolder::kTable, results_csv(all));
-  write_file(all.folder.path() / SweepFolder::kPage, sweep_page(all, search));
+  const std::string table = results_csv(all), page = sweep_page(all, search);
+  more.emplace_back(all.folder.path() / SweepFolder::kTable, table);
+  more.emplace_back(all.folder.path() / SweepFolder::kPage, page);
+  write_together(more);
 }
 
 }  // namespace traxlab::app

@@ -172,7 +172,10 @@ void write_files(const std::vector<baking::File>& files, const std::vector<fs::p
   OutputFiles outputs;
   for (const baking::File& file : files) outputs.add("-o", file.path);
   outputs.protect(inputs);
-  for (const baking::File& file : files) write_output(file.path, file.bytes);
+  std::vector<FileContents> contents;
+  contents.reserve(files.size());
+  for (const baking::File& file : files) contents.emplace_back(file.path, file.bytes);
+  write_outputs(contents);
 }
 
 std::string short_name(const CompiledMaterial& material) {
