@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <sstream>
@@ -29,6 +31,11 @@ constexpr std::string_view kSeparator{"\0", 1};
 
 constexpr auto kKeepUnusedFor = 30 * 24h;
 constexpr auto kLookForUnusedEvery = 24h;
+/// Past this, the files that were used longest ago go; but never those that a run may yet read.
+constexpr std::uintmax_t kMostCacheBytes = std::uintmax_t{1} << 30;
+constexpr auto kMayBeInUseFor = 24h;
+/// Some file systems stamp a change this much too early.
+constexpr auto kCoarsestTimeStamp = 2s;
 
 fs::path cache_folder() {
   const auto variable = [](const char* name) {
@@ -75,6 +82,20 @@ bool changed_since(const std::string& path, std::chrono::system_clock::time_poin
              time.time_since_epoch();
 }
 
+std::string present_state(const std::string& path) {
+  std::error_code unreadable;
+  const fs::file_status status = fs::status(path, unreadable);
+  return fs::is_regular_file(status) ? content_hash(read_file(path))
+         : fs::exists(status)        ? "other"
+                                     : "missing";
+}
+
+/// clang then asks for a bug report, and lld dies of writing to the file that it has mapped.
+bool is_for_lack_of_space(std::string_view complaint) {
+  const auto says = [&](const char* words) { return complaint.find(words) != complaint.npos; };
+  return says(std::strerror(ENOSPC)) || says(std::strerror(EDQUOT)) || says(strsignal(SIGBUS));
+}
+
 void mark_used(const fs::path& file) { utimensat(AT_FDCWD, file.c_str(), nullptr, 0); }
 
 }  // namespace
@@ -88,18 +109,21 @@ BuildCache::Entry BuildCache::get(const std::vector<std::string>& key, const Ste
       fmt::format("{}{}{}", kFormat, tool_identity_, fmt::join(key, kSeparator));
   const fs::path record_file = folder_ / (content_hash(text) + ".record");
   if (std::optional<Entry> entry = recall(record_file)) return *entry;
-  if (!ran_a_step_.exchange(true)) remove_unused_files();
-  return run(record_file, step);
+  try {
+    if (!ran_a_step_.exchange(true)) remove_unused_files();
+    return run(record_file, step);
+  } catch (const InputError& error) {
+    if (!is_for_lack_of_space(error.what())) throw;
+    throw InputError(folder_,
+                     "no space is left for compiled programs; free some, delete this folder, or "
+                     "set TRAXLAB_CACHE to another");
+  }
 }
 
 std::string BuildCache::state_of(const std::string& path) {
   const std::scoped_lock lock(states_mutex_);
   if (const auto known = states_.find(path); known != states_.end()) return known->second;
-  std::error_code unreadable;
-  const fs::file_status status = fs::status(path, unreadable);
-  return states_[path] = fs::is_regular_file(status) ? content_hash(read_file(path))
-                         : fs::exists(status)        ? "other"
-                                                     : "missing";
+  return states_[path] = present_state(path);
 }
 
 std::optional<BuildCache::Entry> BuildCache::recall(const fs::path& record_file) {
@@ -143,6 +167,10 @@ void BuildCache::remember(const fs::path& record_file, const std::string& output
   const auto add = [&](std::string_view kind, const std::string& path) {
     fields.insert(fields.end(), {std::string(kind), path, state_of(path)});
     if (changed_since(path, started_) || (kind == kRead && !fs::exists(path))) is_certain = false;
+    if (changed_since(path, started_ - kCoarsestTimeStamp) &&
+        present_state(path) != fields.back()) {
+      is_certain = false;
+    }
   };
   for (const std::string& path : outcome.files_read) add(kRead, path);
   for (const std::string& path : outcome.watched) add(kWatched, path);
@@ -152,14 +180,21 @@ void BuildCache::remember(const fs::path& record_file, const std::string& output
 
 void BuildCache::remove_unused_files() const {
   std::error_code ignored;
-  const auto is_older = [&ignored](const fs::path& file, std::chrono::hours age) {
-    const fs::file_time_type time = fs::last_write_time(file, ignored);
-    return !ignored && time < fs::file_time_type::clock::now() - age;
-  };
+  const fs::file_time_type now = fs::file_time_type::clock::now();
   const fs::path stamp = folder_ / "last-cleaned";
-  if (fs::exists(stamp, ignored) && !is_older(stamp, kLookForUnusedEvery)) return;
+  if (fs::last_write_time(stamp, ignored) > now - kLookForUnusedEvery) return;
+  std::vector<std::pair<fs::file_time_type, fs::path>> files;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_, ignored)) {
-    if (is_older(entry, kKeepUnusedFor)) fs::remove_all(entry, ignored);
+    if (const auto used = entry.last_write_time(ignored); !ignored) files.emplace_back(used, entry);
+  }
+  std::ranges::sort(files, std::greater());
+  std::uintmax_t bytes = 0;
+  for (const auto& [used, file] : files) {
+    std::error_code is_folder;  // which only a killed build leaves
+    const std::uintmax_t size = fs::file_size(file, is_folder);
+    if (!is_folder) bytes += size;
+    const bool is_unwanted = is_folder || bytes > kMostCacheBytes;
+    if (used < now - (is_unwanted ? kMayBeInUseFor : kKeepUnusedFor)) fs::remove_all(file, ignored);
   }
   if (fs::is_directory(folder_, ignored)) write_file(stamp, "");
 }
