@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <cassert>
 #include <cstring>
 
@@ -66,6 +67,17 @@ void append_placed(Mesh& all, const Placement& placement) {
   std::ranges::copy(placement.mesh->materials, std::back_inserter(all.materials));
 }
 
+/// The test of a ray against a triangle rounds in proportion to the triangle's size, even where it
+/// passes through the origin.
+float rounding_of_hits(const Mesh& mesh) {
+  float longest = 0;
+  for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+    const auto [a, b, c] = mesh.points(i);
+    longest = std::max(longest, largest(max(max(a, b), c) - min(min(a, b), c)));
+  }
+  return longest * 0x1p-22F;
+}
+
 /// With a leaf for every triangle, and every array that any layout has.
 std::uint64_t most_map_words(std::uint64_t triangles, const std::vector<Placement>& placements) {
   std::uint64_t words = 128 + 80 * triangles;
@@ -121,6 +133,8 @@ void Geometry::write(Memory memory) {
   scene::AddressCounter addresses;
   addresses.take(address_);
   std::copy_n(memory.begin(), header_.size(), header_.begin());
+  header_[TRAX_EPSILON] =
+      std::bit_cast<std::uint32_t>(layout_.epsilon + rounding_of_hits(scene.mesh));
   const scene::SceneLayout layout(scene, layout_, addresses, header_);
   assert(addresses.next() - address_ <= most_map_words(triangles_, placements_));
   std::fill(&memory[address_], &memory[addresses.next()], 0);

@@ -1,5 +1,6 @@
 #include "workloads/frame/launch_writer.hpp"
 
+#include <bit>
 #include <cassert>
 #include <cstring>
 
@@ -82,6 +83,7 @@ void LaunchWriter::expect(const Pass& pass) {
 
 void LaunchWriter::place(isa::MemoryImage& image, const scene::LayoutOptions& layout,
                          int texture_spaces) {
+  epsilon_ = layout.epsilon;
   scene::AddressCounter addresses;
   addresses.take(image.words.size());
   const auto take = [&](std::uint64_t words) {
@@ -181,6 +183,7 @@ pass_format::Layer LaunchWriter::write_layer(const Drawing& drawing) {
 }
 
 pass_format::Layer LaunchWriter::write_meshes(const Drawing& drawing) {
+  memory_[TRAX_EPSILON] = std::bit_cast<std::uint32_t>(epsilon_);  // a Geometry has its own
   if (drawing.placements.empty()) return {};
   Geometry& geometry = *find_geometry(drawing.placements);
   std::vector<Placement> placements = drawing.placements;

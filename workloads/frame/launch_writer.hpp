@@ -43,6 +43,7 @@ class LaunchWriter {
   pass_format::Pass shared_{};  // the addresses that all passes have
   std::uint32_t records_ = 0;
   std::uint32_t next_ = 0;  // among the records
+  float epsilon_ = 0;
   Memory memory_;
 };
 

@@ -88,9 +88,10 @@ class Layer {
 
 inline const Layer layer;
 
-/// How far off a surface a ray must start, not to meet it again.
+/// How far off a surface a ray must start, not to meet it again: a few roundings of the position,
+/// and the layer's epsilon, which allows for the size of its triangles.
 inline float clearance_at(Vector position) {
-  return 1e-5F * max(largest(position), largest(-position)) + loadf(0, TRAX_EPSILON);
+  return 0x1p-21F * max(largest(position), largest(-position)) + loadf(0, TRAX_EPSILON);
 }
 
 /// A ray from a point of a surface.
