@@ -1,6 +1,8 @@
 #include "support/files.hpp"
 
 #include <sys/stat.h>
+#include <unistd.h>
+
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -22,6 +24,24 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 
 [[noreturn]] void fail(const fs::path& path, int error) {
   throw InputError(path, fmt::format("cannot read: {}", std::strerror(error)));
+}
+
+std::string read_all(std::FILE* file, const fs::path& path, const SizeLimit& limit) {
+  struct stat status = {};
+  if (fstat(fileno(file), &status) != 0) fail(path, errno);
+  const bool is_device =
+      (S_ISCHR(status.st_mode) || S_ISBLK(status.st_mode)) && isatty(fileno(file)) == 0;
+  limit.check(path, status.st_size);
+  std::string bytes;
+  bytes.reserve(status.st_size);
+  std::array<char, 1 << 16> block;
+  while (const std::size_t count = std::fread(block.data(), 1, block.size(), file)) {
+    if (is_device) throw InputError(path, "cannot read: it is a device, not a file");
+    limit.check(path, bytes.size() + count);
+    bytes.append(block.data(), count);
+  }
+  if (std::ferror(file) != 0) fail(path, errno);
+  return bytes;
 }
 
 }  // namespace

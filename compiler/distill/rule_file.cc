@@ -6,6 +6,7 @@
 #include "support/data_directory.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/named_file.hpp"
 #include "support/text.hpp"
 
 namespace traxlab::distill {
@@ -235,7 +236,8 @@ class RuleReader {
     }
     if (depth >= kMaxUseDepth) quoted.refuse(fmt::format("uses nest over {} deep", kMaxUseDepth));
     const fs::path name = text.substr(1, text.size() - 2);
-    for (const fs::path& file : {quoted.file.parent_path() / name, rules_directory() / name}) {
+    for (const fs::path& file :
+         {named_file(quoted.file.parent_path(), name.native()), rules_directory() / name}) {
       std::error_code unreadable;
       if (fs::is_regular_file(file, unreadable) && file != quoted.file)
         return read(file, depth + 1);

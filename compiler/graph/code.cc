@@ -43,6 +43,41 @@ bool has_return(const std::string& code) {
   return false;
 }
 
+[[noreturn]] void refuse_at(const Yaml& code, ir::Location location, const std::string& cause) {
+  Place place = code.place;
+  place.location = location;
+  refuse(place, cause);
+}
+
+/// Or the parser would complain of the ';' or '}' that is put after the code.
+void refuse_open_bracket(const Yaml& code, const std::vector<ir::Location>& locations) {
+  const std::string text = without_comments(code.text);
+  std::vector<std::size_t> open;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const std::size_t kind = std::string_view("([{)]}").find(text[i]);
+    if (kind < 3) {
+      open.push_back(i);
+    } else if (kind != std::string_view::npos) {
+      if (open.empty() || text[open.back()] != "([{"[kind - 3]) return;  // the parser finds that
+      open.pop_back();
+    }
+  }
+  if (open.empty()) return;
+  refuse_at(code, locations[open.back()],
+            fmt::format("this '{}' is never closed", text[open.back()]));
+}
+
+/// Likewise for "a +".
+void refuse_last_operator(const Yaml& code, const std::vector<ir::Location>& locations) {
+  const std::string text = without_comments(code.text);
+  const std::size_t last = text.find_last_not_of(" \t\r\n");
+  if (last == std::string::npos) refuse(code.place, "this code is only a comment");
+  if (std::string_view("+-*/%<>=!~&|^?:,").find(text[last]) == std::string_view::npos) return;
+  if (trim(text).ends_with("++") || trim(text).ends_with("--")) return;
+  refuse_at(code, locations[last],
+            fmt::format("expected an expression after '{}', but the code ends", text[last]));
+}
+
 std::string as_identifier(std::string text) {
   std::ranges::replace_if(
       text, [](char c) { return !is_word_character(c); }, '_');
@@ -69,6 +104,8 @@ void append_code(mdl::Embedded& source, std::string_view text, ir::Location loca
 void append_body(mdl::Embedded& source, const Yaml& code,
                  const std::map<std::string, std::string>& names) {
   const std::vector<ir::Location> locations = locations_in(code);
+  refuse_open_bracket(code, locations);
+  refuse_last_operator(code, locations);
   const bool is_block = has_return(code.text);
   append_code(source, is_block ? "{" : "= ", locations.front());
   std::size_t copied = 0;

@@ -5,6 +5,7 @@
 
 #include "compiler/graph/values.hpp"
 #include "support/files.hpp"
+#include "support/named_file.hpp"
 #include "support/yaml_document.hpp"
 
 namespace traxlab::graph {
@@ -42,14 +43,6 @@ const Yaml* optional_map(const Yaml& owner, std::string_view key) {
   return map;
 }
 
-/// YAML ends a line with a lone carriage return too, but yaml-cpp does not.
-std::string with_line_feeds(std::string text) {
-  for (std::size_t i = text.find('\r'); i != std::string::npos; i = text.find('\r', i + 1)) {
-    if (text[i + 1] != '\n') text[i] = '\n';
-  }
-  return text;
-}
-
 void count_uses(const Yaml& yaml, const Document& document) {
   if (const Yaml* type = yaml.find("type")) {
     const auto found = document.subgraphs.find(type->text);
@@ -69,7 +62,7 @@ class DocumentReader {
   const Document& read(const fs::path& file, const LoadOptions& options) {
     Document& document = out_.documents.emplace_back();
     document.source = &out_.sources.emplace_back(ir::SourceFile{
-        file, with_line_feeds(options.text ? *options.text : read_text_file(file, kYamlFile))});
+        file, options.text ? with_line_feeds(*options.text) : read_text_file(file, kYamlFile)});
     out_.files.push_back(file);
     // So that `files_of` finds it among a material's modules.
     const auto stand_in = std::make_shared<ir::Module>();
@@ -104,7 +97,7 @@ class DocumentReader {
   }
 
   void import(const std::string& name, Document& document) {
-    const fs::path file = (document.source->path.parent_path() / name).lexically_normal();
+    const fs::path file = named_file(document.source->path.parent_path(), name).lexically_normal();
     if (is_graph_file(file)) {
       const Document& other = imported_graph(file);
       if (other.body->nodes != nullptr) document.subgraphs[file.stem()] = other.body;

@@ -9,6 +9,7 @@
 #include "compiler/graph/types.hpp"
 #include "compiler/ir/evaluate.hpp"
 #include "support/confinement.hpp"
+#include "support/named_file.hpp"
 #include "support/text.hpp"
 
 namespace traxlab::graph {
@@ -199,7 +200,8 @@ ir::Value ValueReader::read_resource(const Yaml& yaml, const ir::Type* type) con
   resource.path = name->scalar("a file's name");
   if (!resource.path.empty()) {
     const fs::path& graph_file = yaml.place.location.file->path;
-    resource.file = fs::absolute(graph_file.parent_path() / resource.path).lexically_normal();
+    resource.file =
+        fs::absolute(named_file(graph_file.parent_path(), resource.path)).lexically_normal();
     if (std::error_code none; !fs::is_regular_file(resource.file, none)) {
       resource = loader_.find_resource(resource.path, graph_file);
     }

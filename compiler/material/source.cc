@@ -5,6 +5,7 @@
 
 #include "compiler/material/database.hpp"
 #include "support/error.hpp"
+#include "support/named_file.hpp"
 #include "support/text.hpp"
 
 namespace traxlab::material {
@@ -35,7 +36,7 @@ Definition definition_at(const std::string& source, mdl::Loader& loader,
     return find_definition(loader.load_module(source.substr(0, colons)), source.substr(colons + 2));
   }
   const auto [file, name] = split_source(source);
-  return find_definition(loader.load_file(folder / file), name);
+  return find_definition(loader.load_file(named_file(folder, std::string(file))), name);
 }
 
 void assign(Instance& instance, const std::string& assignment, mdl::Loader& loader,

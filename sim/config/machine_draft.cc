@@ -9,6 +9,7 @@
 #include "support/data_directory.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/named_file.hpp"
 #include "support/text.hpp"
 #include "support/yaml_document.hpp"
 
@@ -33,7 +34,7 @@ fs::path locate(const std::string& name_or_file, const fs::path& folder) {
       throw InputError(unknown_choice_message("machine", name_or_file, machine_names()));
     }
   }
-  return folder / given;
+  return named_file(folder, name_or_file);
 }
 
 MachineFile read_machine_file(const fs::path& file) {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "support/error.hpp"
+#include "support/named_file.hpp"
 #include "workloads/frame/shapes.hpp"
 #include "workloads/shading/scene_materials.hpp"
 
@@ -90,8 +91,9 @@ const Objects::Model& Objects::model_of(const Attributes& object) {
     object.refuse("shape", "cannot be given beside a model");
   }
   const ir::SourceFile* const naming = graph::place_of(object.node().port("model")).location.file;
-  const std::filesystem::path path =
-      naming == nullptr ? std::filesystem::path(file) : naming->path.parent_path() / file;
+  const std::filesystem::path path = naming == nullptr
+                                         ? std::filesystem::path(file)
+                                         : named_file(naming->path.parent_path(), file);
   const bool is_coarse = object.is_given("points") && !object.is_given("detail");
   const int shape = object.whole("shape"),
             detail = is_coarse ? kPointDetail : object.whole("detail");

@@ -5,6 +5,8 @@
 #include <set>
 
 #include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/image_reader.hpp"
 #include "support/text.hpp"
 #include "workloads/scene/line_reader.hpp"
 #include "workloads/scene/mtl_to_pbr.hpp"
@@ -34,31 +36,42 @@ Reflectance* find_reflectance(Material& material, std::string_view key) {
   return nullptr;
 }
 
-void read_map_options(LineReader& reader, Reflectance& reflectance) {
-  static const std::set<std::string_view> kIgnoredWithOneValue = {
+struct MapOptions {
+  std::array<float, 2> scale{1, 1}, offset{0, 0};
+  float bump_strength = 1;
+  bool clamps = false;
+
+  TextureUse applied_to(const std::filesystem::path& file) const {
+    const auto wrap = clamps ? TextureUse::Wrap::kClamp : TextureUse::Wrap::kRepeat;
+    return {.image = {file},
+            .to_u = {scale[0], 0, offset[0]},
+            .to_v = {0, scale[1], offset[1]},
+            .wrap_u = wrap,
+            .wrap_v = wrap};
+  }
+};
+
+MapOptions read_map_options(LineReader& reader) {
+  static const std::set<std::string_view> kWithNumbers = {"-s", "-o", "-t", "-mm"};
+  static const std::set<std::string_view> kWithOneWord = {
       "-blendu", "-blendv",  "-bm",     "-boost", "-cc",
       "-clamp",  "-imfchan", "-texres", "-type",  "-colorspace"};
+  MapOptions options;
   for (;;) {
-    const std::string_view option = reader.peek();
-    if (kIgnoredWithOneValue.contains(option)) {
-      reader.word();
-      reader.word();
-    } else if (option == "-s" || option == "-o" || option == "-t" || option == "-mm") {
-      reader.word();
-      std::array<float, 2> ignored{};
-      read_option_numbers(reader, option == "-s"   ? reflectance.scale
-                                  : option == "-o" ? reflectance.offset
-                                                   : ignored);
-    } else {
-      break;
+    const std::string option = lower_case(reader.peek());
+    if (!kWithNumbers.contains(option) && !kWithOneWord.contains(option)) return options;
+    reader.word();
+    std::array<float, 2> other{};
+    if (kWithNumbers.contains(option)) {
+      read_option_numbers(reader, option == "-s"   ? options.scale
+                                  : option == "-o" ? options.offset
+                                                   : other);
+    } else if (option == "-bm") {
+      options.bump_strength = parse_number<float>(reader.word()).value_or(1);
+    } else if (const std::string_view value = reader.word(); option == "-clamp") {
+      options.clamps = lower_case(value) == "on";
     }
   }
-}
-
-TextureUse texture_use(const std::filesystem::path& file, const Reflectance& options) {
-  return {.image = {file},
-          .to_u = {options.scale[0], 0, options.offset[0]},
-          .to_v = {0, options.scale[1], options.offset[1]}};
 }
 
 /// What only MDL shading uses is passed over if it is not numbers, as in "Tf spectral a.rfl".
@@ -110,6 +123,8 @@ void MtlReader::read_statement(LineReader& reader, const std::string& key, MtlEx
     extras.maps[key] = read_map(reader, *mapped);
     // A map multiplies its colour, and Blender writes no colour beside a map.
     if (!extras.numbers.contains(mapped_key)) mapped->color = {1, 1, 1};
+  } else if (key == "bump" || key == "map_bump") {
+    if (!map_textures_) read_bump(reader, extras);  // only MDL shading has a use for it
   } else if (MtlExtras::is_map(key)) {
     read_extra_map(reader, key, extras);
   } else {
@@ -118,7 +133,9 @@ void MtlReader::read_statement(LineReader& reader, const std::string& key, MtlEx
 }
 
 TextureUse MtlReader::read_map(LineReader& reader, Reflectance& reflectance) {
-  read_map_options(reader, reflectance);
+  const MapOptions options = read_map_options(reader);
+  reflectance.scale = options.scale;
+  reflectance.offset = options.offset;
   const std::filesystem::path file = referenced_file(reader, reader.name(), "texture");
   report_.add_file(file);
   try {
@@ -126,17 +143,32 @@ TextureUse MtlReader::read_map(LineReader& reader, Reflectance& reflectance) {
   } catch (const InputError& error) {
     reader.fail(error.what());
   }
-  return texture_use(file, reflectance);
+  return options.applied_to(file);
 }
 
 // The memory map has no place for it, so a missing file stops only a program that shades with MDL.
 void MtlReader::read_extra_map(LineReader& reader, const std::string& key, MtlExtras& extras) {
-  Reflectance options;
-  read_map_options(reader, options);
+  const MapOptions options = read_map_options(reader);
   const std::string_view name = reader.name();
   const std::optional<std::filesystem::path> found = find_referenced_file(reader, name);
   if (found) report_.add_file(*found);
-  extras.maps[key] = texture_use(found.value_or(reader.path().parent_path() / name), options);
+  extras.maps[key] = options.applied_to(found.value_or(reader.path().parent_path() / name));
+}
+
+// Models are often passed on without their bump maps, and look well enough.
+void MtlReader::read_bump(LineReader& reader, MtlExtras& extras) {
+  const MapOptions options = read_map_options(reader);
+  const std::string_view name = reader.name();
+  const std::optional<std::filesystem::path> file = find_referenced_file(reader, name);
+  if (file && ImageReader::open(*file, read_file(*file))) {
+    report_.add_file(*file);
+    extras.maps["bump"] = options.applied_to(*file);
+    extras.bump_strength = options.bump_strength;
+  } else if (report_.warnings.size() < LoadReport::kMaxWarnings) {
+    report_.warnings.push_back(fmt::format("{}:{}: cannot {} the bump map {}; going without",
+                                           reader.path().string(), reader.line(),
+                                           file ? "decode" : "find", in_quotes(name)));
+  }
 }
 
 }  // namespace traxlab::scene

@@ -22,6 +22,7 @@ class MtlReader {
   void read_statement(LineReader& reader, const std::string& key, MtlExtras& extras);
   TextureUse read_map(LineReader& reader, Reflectance& reflectance);
   void read_extra_map(LineReader& reader, const std::string& key, MtlExtras& extras);
+  void read_bump(LineReader& reader, MtlExtras& extras);
 
   Mesh& mesh_;
   LoadReport& report_;

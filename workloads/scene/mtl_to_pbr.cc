@@ -46,6 +46,7 @@ std::shared_ptr<const Pbr> mtl_to_pbr(const Material& material, const MtlExtras&
   pbr->emissive = {given.color("ke", given.map("map_ke") ? Vec3{1, 1, 1} : Vec3{}),
                    given.map("map_ke")};
   pbr->normal.texture = given.map("norm");
+  pbr->bump = {extras.bump_strength, given.map("bump")};
   pbr->metallic = given.mapped("pm", 0);
 
   // Phong's exponent n matches a microfacet lobe of width sqrt(2 / (n + 2)): roughness squared.

@@ -14,6 +14,7 @@ namespace traxlab::scene {
 struct MtlExtras {
   std::map<std::string, Vec3> numbers;  ///< one number is given three times
   std::map<std::string, TextureUse> maps;
+  float bump_strength = 1;
 
   /// Whether it is one of the maps that `mtl_to_pbr` uses, beyond the memory map's three.
   static bool is_map(std::string_view key);

@@ -21,7 +21,6 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxPolygonCorners = 20'000;  // a concave one takes quadratic time
 constexpr std::int64_t kMaxIndex = 1'000'000'000;
-constexpr std::size_t kMaxWarnings = 20;
 constexpr std::uint32_t kGrey = Triangle::kGrey;
 
 /// One of the three arrays that faces index. Each OBJ file counts from its own first value.
@@ -240,7 +239,7 @@ class ObjReader {
   }
 
   void warn_once(std::size_t line, const std::string& cause) {
-    if (report_.warnings.size() < kMaxWarnings && warned_.insert(cause).second) {
+    if (report_.warnings.size() < LoadReport::kMaxWarnings && warned_.insert(cause).second) {
       report_.warnings.push_back(fmt::format("{}:{}: {}", reader_.path().string(), line, cause));
     }
   }

@@ -54,7 +54,9 @@ struct Pbr {
   bool is_unlit = false;
 
   Mapped<float> metallic{1}, roughness{1};
-  Mapped<float> normal{1};     ///< the factor scales the texture's slopes
+  Mapped<float> normal{1};  ///< the factor scales the texture's slopes
+  /// MTL's bump, of heights or of normals. It counts only where there is no normal texture.
+  Mapped<float> bump{1};
   Mapped<float> occlusion{1};  ///< the factor is the texture's strength
   Mapped<Vec3> emissive{};     ///< radiance, with the emissive strength
 

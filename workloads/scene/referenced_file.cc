@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <cctype>
+#include <charconv>
 #include <climits>
 
 #include "support/error.hpp"
-#include "support/text.hpp"
+#include "support/named_file.hpp"
 #include "workloads/scene/line_reader.hpp"
 
 namespace traxlab::scene {
@@ -14,56 +15,46 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The entry of `folder` that is spelt `name`, or else the one that differs only in letter case.
-std::optional<fs::path> find_entry(const fs::path& folder, const fs::path& name) {
-  std::error_code unreadable;
-  if (fs::exists(folder / name, unreadable)) return folder / name;
-  const std::string wanted = lower_case(name.native());
-  std::optional<fs::path> found;
-  for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, unreadable)) {
-    const fs::path spelling = entry.path().filename();
-    if (lower_case(spelling.native()) != wanted) continue;
-    if (found) {
-      throw InputError(fmt::format("{} could be {} or {}; match the letter case",
-                                   in_quotes(name.native()), in_quotes(found->filename().native()),
-                                   in_quotes(spelling.native())));
-    }
-    found = folder / spelling;
+std::optional<fs::path> find_whole_or_tail(const fs::path& folder, std::string_view name) {
+  const bool is_absolute =
+      name.find_first_of("/\\") == 0 || name.find(':') == 1 || name.starts_with("file:");
+  for (;;) {
+    std::optional<fs::path> found = find_named_file(folder, name);
+    const std::size_t slash = name.find_first_of("/\\");
+    if (found || !is_absolute || slash == name.npos) return found;
+    name.remove_prefix(slash + 1);
   }
-  return found;
-}
-
-/// Follows the parts of a path from a folder.
-std::optional<fs::path> follow(const fs::path& folder, fs::path::iterator part,
-                               const fs::path::iterator& end) {
-  std::optional<fs::path> path = folder;
-  for (; path && part != end; ++part) {
-    if (*part != ".") path = find_entry(*path, *part);
-  }
-  std::error_code unreadable;
-  return path && fs::is_regular_file(*path, unreadable) ? path : std::nullopt;
 }
 
 }  // namespace
+
+std::string percent_decoded(std::string_view uri) {
+  std::string text;
+  for (std::size_t i = 0; i < uri.size(); ++i) {
+    unsigned char code = uri[i];
+    if (code == '%' && i + 2 < uri.size() && std::isxdigit(uri[i + 1] & 255) != 0 &&
+        std::isxdigit(uri[i + 2] & 255) != 0) {
+      std::from_chars(&uri[i + 1], &uri[i + 1] + 2, code, 16);
+      i += 2;
+    }
+    text += static_cast<char>(code);
+  }
+  return text;
+}
 
 std::optional<fs::path> find_referenced_file(const fs::path& folder, std::string_view name) {
   if (name.size() > PATH_MAX) return std::nullopt;
   if (name.size() > 2 && name.starts_with('"') && name.ends_with('"')) {
     name = name.substr(1, name.size() - 2);
   }
-  std::string spelling(name);
-  std::ranges::replace(spelling, '\\', '/');
-  const fs::path path = spelling;
-  const bool absolute = path.is_absolute() || spelling.find(":/") == 1;
-  for (auto part = path.begin(); part != path.end(); ++part) {
-    if (auto found = follow(folder, part, path.end()); found || !absolute) return found;
-  }
-  return std::nullopt;
+  return find_whole_or_tail(folder, name);
 }
 
 std::optional<fs::path> find_referenced_file(const LineReader& reader, std::string_view name) {
   try {
-    return find_referenced_file(reader.path().parent_path(), name);
+    const fs::path folder = reader.path().parent_path();
+    const std::optional<fs::path> found = find_referenced_file(folder, name);
+    return found ? found : find_referenced_file(folder, percent_decoded(name));
   } catch (const InputError& error) {
     reader.fail(error.what());
   }

@@ -55,6 +55,19 @@ void choose_view_and_light(Scene& scene, const SceneFiles& files) {
   if (scene.light_is_automatic) scene.light = framing.light(scene.view);
 }
 
+/// A survey's or a city's coordinates can leave a float few bits for the shape itself.
+void warn_if_coarse(const Mesh& mesh, const std::filesystem::path& path, LoadReport& report) {
+  constexpr float kMostSizesAway = 1000;
+  Box box;
+  for (const Vec3 position : mesh.positions) box = box.with(position);
+  const float size = largest(box.size()), away = largest(max(abs(box.low), abs(box.high)));
+  if (away <= kMostSizesAway * size || size == 0) return;
+  report.warnings.push_back(fmt::format(
+      "{}: the model is {:.3g} across and {:.3g} from the origin, where floats step by {:.2g}, so "
+      "finer detail is lost; move it to the origin",
+      path.string(), size, away, std::nextafter(away, Box::kInfinity) - away));
+}
+
 }  // namespace
 
 void LoadReport::add_file(const std::filesystem::path& path) {
@@ -71,6 +84,7 @@ Mesh read_model(const std::filesystem::path& path, LoadReport& report, bool map_
   }
   Mesh mesh = (is_gltf(path) ? read_gltf : read_obj)(path, report, map_textures);
   if (mesh.triangles.empty()) throw InputError(path, "the model has no faces");
+  warn_if_coarse(mesh, path, report);
   for (Triangle& triangle : mesh.triangles) {
     if (triangle.material == Triangle::kGrey) triangle.material = mesh.materials.size();
   }

@@ -23,6 +23,8 @@ struct SceneFiles {
 };
 
 struct LoadReport {
+  static constexpr std::size_t kMaxWarnings = 20;
+
   /// Every file that was read, once, in the order of reading.
   std::vector<std::filesystem::path> files;
   /// "FILE:LINE: cause", for what the user should know but does not stop the run.

@@ -2,6 +2,7 @@
 
 #include "support/files.hpp"
 #include "support/image_reader.hpp"
+#include "workloads/scene/texture.hpp"
 
 namespace traxlab::shading {
 namespace {
@@ -18,6 +19,27 @@ bool has_alpha_channel(const scene::ImageSource& image) {
   const std::string bytes = read_file(image.file);
   const std::optional<ImageReader> reader = ImageReader::open(image.file, bytes);
   return reader && reader->channels % 2 == 0;
+}
+
+ir::Value texture_of(const scene::ImageSource& image, ir::Gamma gamma) {
+  return ir::Value::of_resource(ir::basic_type(ir::TypeKind::kTexture2d),
+                                {.path = image.file.filename(),
+                                 .file = image.file,
+                                 .problem = "",
+                                 .gamma = gamma,
+                                 .selector = "",
+                                 .contents = image.contents});
+}
+
+/// Blender writes a normal map as `map_Bump`. Normals are about (0.5, 0.5, 1), and heights grey.
+bool holds_normals(const scene::ImageSource& image) {
+  const scene::Texture texture = scene::read_texture(image, isa::MemoryImage::kMaxWords);
+  if (texture.channels < 3) return false;
+  double blueness = 0;
+  for (std::size_t end = texture.channels; end <= texture.texels.size(); end += texture.channels) {
+    blueness += texture.texels[end - 1] - (texture.texels[end - 2] + texture.texels[end - 3]) / 2.;
+  }
+  return blueness > 48. * texture.width * texture.height;
 }
 
 class PbrBinder {
@@ -57,18 +79,11 @@ class PbrBinder {
     for (const Lookup& known : lookups_) {
       if (known.use == use && known.gamma == gamma) return known.call;
     }
-    const ir::Resource image{.path = use.image.file.filename(),
-                             .file = use.image.file,
-                             .problem = "",
-                             .gamma = gamma,
-                             .selector = "",
-                             .contents = use.image.contents};
     const bool is_transformed = use.to_u != TextureUse().to_u || use.to_v != TextureUse().to_v;
     Argument lookup =
-        call("texel",
-             {ir::Value::of_resource(ir::basic_type(ir::TypeKind::kTexture2d), image), use.set == 1,
-              static_cast<int>(use.wrap_u), static_cast<int>(use.wrap_v), use.is_nearest,
-              is_transformed, color_argument(use.to_u), color_argument(use.to_v)});
+        call("texel", {texture_of(use.image, gamma), use.set == 1, static_cast<int>(use.wrap_u),
+                       static_cast<int>(use.wrap_v), use.is_nearest, is_transformed,
+                       color_argument(use.to_u), color_argument(use.to_v)});
     lookups_.push_back({use, gamma, lookup});
     return lookup;
   }
@@ -90,6 +105,16 @@ class PbrBinder {
     instance_.set(name, call("mapped_normal", {input.factor, texel(*input.texture)}));
   }
 
+  void bind_bump(const Mapped<float>& bump) {
+    if (!bump.texture || pbr_.normal.texture) return;
+    const TextureUse& use = *bump.texture;
+    if (holds_normals(use.image)) return bind_normal("normal", bump);
+    instance_.set("normal",
+                  call("bumped_normal", {bump.factor, texture_of(use.image, ir::Gamma::kLinear),
+                                         static_cast<int>(use.wrap_u), color_argument(use.to_u),
+                                         color_argument(use.to_v)}));
+  }
+
   void bind_opacity() {
     if (pbr_.alpha_mode == Pbr::AlphaMode::kOpaque) return;
     const std::optional<TextureUse>& own = pbr_.opacity_texture;
@@ -105,6 +130,7 @@ class PbrBinder {
     if (!is_matte) instance_.set("metallic", share(pbr_.metallic, "z"));
     instance_.set("roughness", share(pbr_.roughness, "y"));
     bind_normal("normal", pbr_.normal);
+    bind_bump(pbr_.bump);
     if (const auto& [strength, texture] = pbr_.occlusion; texture) {
       instance_.set("occlusion", call("occluded", {strength, texel(*texture).member("x")}));
     }

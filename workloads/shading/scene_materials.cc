@@ -9,6 +9,7 @@
 #include "compiler/material/source.hpp"
 #include "support/choices.hpp"
 #include "support/error.hpp"
+#include "support/named_file.hpp"
 #include "workloads/scene/mtl_to_pbr.hpp"
 #include "workloads/shading/pbr_instance.hpp"
 
@@ -48,7 +49,8 @@ struct Bound {
 material::Definition bound_definition(const Binding& binding, mdl::Loader& loader, Bound& bound) {
   const auto named = graph::split_graph_source(binding.source);
   if (!named) return material::definition_at(binding.source, loader, binding.folder);
-  const graph::Graph graph = graph::Graph::load(binding.folder / named->first, loader);
+  const graph::Graph graph =
+      graph::Graph::load(named_file(binding.folder, named->first.native()), loader);
   std::ranges::copy(graph.warnings(), std::back_inserter(bound.warnings));
   const graph::Port port = named->second.empty() ? graph.output() : graph.port(named->second);
   return graph::as_instance(graph.lower(port)).definition();

@@ -81,8 +81,7 @@ class IesText {
 
   [[noreturn]] void fail(const std::string& cause) const {
     const std::string_view before = std::string_view(text_).substr(0, start_);
-    const char line_end = text_.find('\n') == std::string::npos ? '\r' : '\n';
-    throw InputError(file_, 1 + std::ranges::count(before, line_end), cause);
+    throw InputError(file_, 1 + std::ranges::count(before, '\n'), cause);
   }
 
  private:

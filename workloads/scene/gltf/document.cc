@@ -83,21 +83,6 @@ void check_version(const fs::path& path, const nlohmann::json& root) {
   }
 }
 
-/// A + is itself, where tinygltf would make it a space.
-std::string percent_decoded(std::string_view uri) {
-  std::string text;
-  for (std::size_t i = 0; i < uri.size(); ++i) {
-    unsigned char code = uri[i];
-    if (code == '%' && i + 2 < uri.size() && std::isxdigit(uri[i + 1] & 255) != 0 &&
-        std::isxdigit(uri[i + 2] & 255) != 0) {
-      std::from_chars(&uri[i + 1], &uri[i + 1] + 2, code, 16);
-      i += 2;
-    }
-    text += static_cast<char>(code);
-  }
-  return text;
-}
-
 /// We load the buffers, and tinygltf takes them in turn as if they were its files.
 tinygltf::FsCallbacks handing_over(std::span<Bytes>& buffers) {
   using Left = std::span<Bytes>;
@@ -180,8 +165,7 @@ void Document::fail(const std::string& where, const std::string& cause) const {
 }
 
 void Document::warn(const std::string& where, const std::string& cause) {
-  constexpr std::size_t kMostWarnings = 20;
-  if (warned_.size() < kMostWarnings && warned_.insert(cause).second) {
+  if (warned_.size() < LoadReport::kMaxWarnings && warned_.insert(cause).second) {
     report_.warnings.push_back(fmt::format("{}: {}: {}", path_.string(), where, cause));
   }
 }
