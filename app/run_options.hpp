@@ -59,6 +59,7 @@ struct WorkloadOptions {
   bool has_background = false;  ///< --background was given
   bool has_samples = false;     ///< and --num-samples
   bool has_depth = false;       ///< and --ray-depth
+  bool hashes_inputs = true;    ///< for the record; it takes time, and the files must be there
   scene::LayoutOptions layout;
   std::filesystem::path memory_dump;  ///< if given, it takes the place of the scene and the layout
   std::shared_ptr<GeneratedInputs> generated;  ///< usually null

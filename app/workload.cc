@@ -295,13 +295,15 @@ Workload prepare_workload(const WorkloadOptions& options, const std::optional<sc
   workload.image = lay_out_memory(with_inputs, scene);
   workload.most_free_words = workload.image.free_words;
   workload.frame = scene::find_frame_buffer(workload.image.words);
-  workload.inputs = {std::string(traxlab_version()), workload.compiled.clang_version,
+  workload.inputs = {std::string(traxlab_version()),
+                     workload.compiled.clang_version,
                      option_values(options, workload.frame),
-                     input_hashes(options, scene, workload)};
+                     {}};
+  if (options.hashes_inputs) workload.inputs.hashes = input_hashes(options, scene, workload);
   for (const auto& [file, hash] : inputs.file_hashes())
     workload.inputs.hashes["data:" + file] = hash;
   if (options.generated) {
-    add_generated_inputs(options, workload.inputs);
+    if (options.hashes_inputs) add_generated_inputs(options, workload.inputs);
     workload.materials = options.generated->materials;
     if (options.generated->finish) options.generated->finish(workload);
   }

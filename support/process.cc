@@ -13,6 +13,7 @@
 #include <cstring>
 #include <sstream>
 #include <system_error>
+#include <thread>
 
 #include "support/error.hpp"
 
@@ -43,6 +44,17 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
   for (std::string& text : strings) pointers.push_back(text.data());
   pointers.push_back(nullptr);
   return pointers;
+}
+
+/// Returns when the child has ended or has been killed. It is still to be waited for.
+void kill_on_interrupt(pid_t child, const std::atomic<bool>& interrupt) {
+  while (!interrupt) {
+    siginfo_t ended{};
+    if (waitid(P_PID, child, &ended, WEXITED | WNOHANG | WNOWAIT) < 0) fail("waitid");
+    if (ended.si_pid != 0) return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  kill(child, SIGKILL);
 }
 
 }  // namespace
@@ -132,7 +144,9 @@ ProcessResult run_process(const Command& command, std::string_view input) {
   const FileDescriptor in = FileDescriptor::memory_file(input);
   const FileDescriptor out = FileDescriptor::memory_file();
   const FileDescriptor errors = FileDescriptor::memory_file();
-  const ExitStatus status = Process(command, {in.number(), out.number(), errors.number()}).wait();
+  Process process(command, {in.number(), out.number(), errors.number()});
+  if (command.interrupt != nullptr) kill_on_interrupt(process.id(), *command.interrupt);
+  const ExitStatus status = process.wait();
   return {status, out.contents(), errors.contents()};
 }
 

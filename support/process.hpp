@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <atomic>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -50,6 +51,8 @@ struct Command {
   std::map<std::string, std::optional<std::string>> environment = {};
   /// Where it starts; by default, where this process is.
   std::filesystem::path directory = {};
+  /// Once it is true, `run_process` kills the program.
+  const std::atomic<bool>* interrupt = nullptr;
 };
 
 /// A running program. It is killed if it is still running when this goes.

@@ -16,9 +16,16 @@ std::optional<LoadedMaterial> load_graph(const std::string& source,
   const graph::Graph graph =
       graph::Graph::load(named->first, loader, {.settings = options.arguments});
   print_diagnostics(graph.warnings());
+  return material_of(graph, path, options);
+}
+
+LoadedMaterial material_of(const graph::Graph& graph, const std::string& path,
+                           const MaterialOptions& options, bool keeps_defaults) {
   const graph::Port port = path.empty() ? graph.output() : graph.port(path);
-  graph::LowerOptions lowering = {
-      .compile = options.compile, .time = options.time, .as_color = !options.show.empty()};
+  graph::LowerOptions lowering = {.compile = options.compile,
+                                  .time = options.time,
+                                  .keep_defaults = keeps_defaults,
+                                  .as_color = !options.show.empty()};
   const graph::Lowered lowered = graph.lower(port, lowering);
   // The instance shows every value, whichever are compiled in.
   const bool has_all = options.compile.mode == material::Mode::kClass;

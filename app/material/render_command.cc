@@ -1,3 +1,5 @@
+#include "app/material/render_command.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -36,13 +38,6 @@ constexpr const char* kRenderExamples = R"(  traxlab material render wood.mdl --
   traxlab material render wood.mdl --native --size 512 --num-samples 64 --environment sky.hdr
   traxlab material render wood.mdl --class --arg rings=12 --path surface.scattering.tint
 )";
-
-struct RenderOptions {
-  MaterialOptions material;
-  std::string path;
-  backend::CodeOptions code = tracer::tracer_code_options();
-  RunOptions run;
-};
 
 /// The likeliest to be wanted: a colour that varies, or else anything that does, or else a colour.
 std::string default_path(const material::CompiledMaterial& material) {
@@ -136,8 +131,7 @@ void share_clock(RenderOptions& options) {
 
 }  // namespace
 
-Exit material_render_command(const Arguments& arguments) {
-  const Stopwatch stopwatch;
+std::optional<RenderOptions> parse_material_render_command(const Arguments& arguments) {
   RenderOptions options;
   WorkloadOptions& workload = options.run.workload;
   CommandLine line(kRenderIntroduction, kRenderExamples);
@@ -149,7 +143,7 @@ Exit material_render_command(const Arguments& arguments) {
   add_code_options(line, options.code);
   add_run_options(line, options.run);
   const std::optional<Arguments> names = line.parse(arguments);
-  if (!names) return Exit::kDone;
+  if (!names) return std::nullopt;
   if (!workload.scene.model.empty() || !workload.memory_dump.empty() || workload.links_mdl ||
       !bindings_of(workload.shading).empty()) {
     throw InputError(
@@ -159,7 +153,12 @@ Exit material_render_command(const Arguments& arguments) {
   }
 
   share_clock(options);
-  const LoadedMaterial loaded = load_material(only_material(*names), options.material);
+  options.source = only_material(*names);
+  return options;
+}
+
+void use_material(const LoadedMaterial& loaded, RenderOptions& options) {
+  WorkloadOptions& workload = options.run.workload;
   refuse_missing_textures(loaded.instance);
   if (wants_ball(loaded, options)) {
     std::erase_if(workload.params, is_shape);
@@ -171,10 +170,17 @@ Exit material_render_command(const Arguments& arguments) {
   GeneratedInputs& inputs = *workload.generated;
   std::ranges::copy(loaded.files, std::back_inserter(inputs.files));
   inputs.parts = loaded.parts;
-  inputs.options["program"] = *names;
+  inputs.options["program"] = {options.source};
   if (!options.material.show.empty()) inputs.options["show"] = {options.material.show};
   inputs.options["args"] = options.material.arguments;
-  return run(std::move(options.run), stopwatch);
+}
+
+Exit material_render_command(const Arguments& arguments) {
+  const Stopwatch stopwatch;
+  std::optional<RenderOptions> options = parse_material_render_command(arguments);
+  if (!options) return Exit::kDone;
+  use_material(load_material(options->source, options->material), *options);
+  return run(std::move(options->run), stopwatch);
 }
 
 }  // namespace traxlab::app

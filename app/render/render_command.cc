@@ -1,3 +1,5 @@
+#include "app/render/render_command.hpp"
+
 #include <fmt/format.h>
 
 #include "app/commands.hpp"
@@ -30,12 +32,6 @@ constexpr const char* kFrameExamples = R"(  traxlab render scene.yaml --profile 
 )";
 
 constexpr std::uint32_t kMostFrames = 100'000;
-
-struct FrameCommandOptions {
-  frame::Options frame;
-  graph::LoadOptions load;
-  RunOptions run;
-};
 
 void add_frame_options(CommandLine& line, FrameCommandOptions& options) {
   frame::Options& frame = options.frame;
@@ -119,7 +115,8 @@ std::shared_ptr<GeneratedInputs> frame_inputs(const graph::Graph& graph, frame::
     std::ranges::copy(renderer.taken_by(part.name), std::back_inserter(part.inputs));
   }
   inputs->materials.labels = renderer.material_labels();
-  inputs->finish = [&renderer, &frame, files = inputs->files](Workload& workload) {
+  const auto hashed = options.run.workload.hashes_inputs ? inputs->files : std::vector<fs::path>();
+  inputs->finish = [&renderer, &frame, files = hashed](Workload& workload) {
     workload.launcher = std::make_shared<SequenceLauncher>(renderer, workload);
     RecordInputs& recorded = workload.inputs;
     recorded.options["show"] = frame.show;
@@ -137,29 +134,28 @@ std::shared_ptr<GeneratedInputs> frame_inputs(const graph::Graph& graph, frame::
 
 }  // namespace
 
-Exit render_command(const Arguments& arguments) {
-  const Stopwatch stopwatch;
+std::optional<FrameCommandOptions> parse_render_command(const Arguments& arguments) {
   FrameCommandOptions options;
-  WorkloadOptions& workload = options.run.workload;
-  scene::LayoutOptions& layout = workload.layout;
+  scene::LayoutOptions& layout = options.run.workload.layout;
   layout.width = layout.height = layout.num_samples = layout.ray_depth = 0;
   CommandLine line(kFrameIntroduction, kFrameExamples);
   add_frame_options(line, options);
   add_run_options(line, options.run);
   const std::optional<Arguments> names = line.parse(arguments);
-  if (!names) return Exit::kDone;
+  if (!names) return std::nullopt;
   if (names->size() != 1 || !graph::is_graph_file(names->front())) {
     throw InputError("name one graph, a .yaml file; `traxlab material render` shows an .mdl file");
   }
+  options.file = names->front();
   refuse_inapplicable(options.run);
   take_picture_options(layout, options.frame);
+  return options;
+}
 
-  mdl::Loader loader(workload.shading.mdl_paths);
-  const graph::Graph graph = graph::Graph::load(names->front(), loader, options.load);
-  print_diagnostics(graph.warnings());
-  frame::Renderer renderer(graph, loader, options.frame);
-  for (const std::string& warning : renderer.warnings()) print_warning(warning);
-
+void use_renderer(const graph::Graph& graph, frame::Renderer& renderer,
+                  FrameCommandOptions& options) {
+  WorkloadOptions& workload = options.run.workload;
+  scene::LayoutOptions& layout = workload.layout;
   layout.width = renderer.options().width;
   layout.height = renderer.options().height;
   layout.num_samples = layout.ray_depth = 1;  // each camera's record has its own
@@ -169,8 +165,21 @@ Exit render_command(const Arguments& arguments) {
   workload.no_scene = true;
   workload.generated = frame_inputs(graph, renderer, options);
   options.run.output.encode_picture = encode_as_srgb;
-  number_images(options.run.output, renderer, workload.generated->files);
-  return run(std::move(options.run), stopwatch);
+}
+
+Exit render_command(const Arguments& arguments) {
+  const Stopwatch stopwatch;
+  std::optional<FrameCommandOptions> options = parse_render_command(arguments);
+  if (!options) return Exit::kDone;
+  const WorkloadOptions& workload = options->run.workload;
+  mdl::Loader loader(workload.shading.mdl_paths);
+  const graph::Graph graph = graph::Graph::load(options->file, loader, options->load);
+  print_diagnostics(graph.warnings());
+  frame::Renderer renderer(graph, loader, options->frame);
+  for (const std::string& warning : renderer.warnings()) print_warning(warning);
+  use_renderer(graph, renderer, *options);
+  number_images(options->run.output, renderer, workload.generated->files);
+  return run(std::move(options->run), stopwatch);
 }
 
 }  // namespace traxlab::app

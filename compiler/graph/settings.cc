@@ -73,6 +73,16 @@ Yaml& node_named(std::string_view name, Yaml& definition, const Place& place) {
   return *node;
 }
 
+/// It comes first, so that it does not become the graph's output.
+void add_node(std::string_view name, Yaml node, Yaml& root, const Place& place) {
+  Yaml* const nodes = value_in(&root, "nodes");
+  if (nodes == nullptr || !nodes->is_map()) refuse(place, "the graph has no `nodes` to add to");
+  if (nodes->find(name) != nullptr)
+    refuse(place, fmt::format("there is a node '{}' already", name));
+  nodes->keys.insert(nodes->keys.begin(), {Yaml::Kind::kScalar, std::string(name), place});
+  nodes->items.insert(nodes->items.begin(), std::move(node));
+}
+
 }  // namespace
 
 void apply_setting(const std::string& setting, Yaml& root, ir::SourceFile& origin) {
@@ -89,6 +99,7 @@ void apply_setting(const std::string& setting, Yaml& root, ir::SourceFile& origi
   }
 
   std::string_view path = trim(std::string_view(setting).substr(0, equals));
+  if (path.starts_with('+')) return add_node(path.substr(1), std::move(value), root, place);
   Yaml* definition = &root;
   if (const std::size_t bar = path.find('|'); bar != std::string_view::npos) {
     definition = value_in(value_in(&root, "subgraphs"), path.substr(0, bar));

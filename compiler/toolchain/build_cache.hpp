@@ -48,6 +48,7 @@ class BuildCache {
   /// The file's `content_hash`, or a word for what else is at that path.
   std::string state_of(const std::string& path);
 
+  const std::filesystem::path& folder() const { return folder_; }
   bool ran_a_step() const { return ran_a_step_; }
 
  private:

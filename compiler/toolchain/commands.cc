@@ -108,7 +108,8 @@ Arguments Commands::compile_program(const fs::path& source) const {
   if (is_assembly(source)) {
     command += {"-I", source.parent_path()};  // for .include and .incbin
   } else {
-    command += {"-O" + options_.optimization, "-flto"};
+    command += {"-O" + (options_.is_draft && source == "-" ? "1" : options_.optimization)};
+    command += {options_.is_draft ? "-g0" : "-flto"};
     command += sanitizer_flags(options_);
     if (for_chip()) command += tuning_flags(options_.optimization);
   }

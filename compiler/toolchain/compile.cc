@@ -106,13 +106,15 @@ std::string shorten_paths(const std::string& diagnostics) {
   return here.size() > 1 ? boost::erase_all_copy(diagnostics, here) : diagnostics;
 }
 
-ProcessResult run_tool(const Arguments& arguments, std::string_view input = {}) {
+ProcessResult run_tool(const Arguments& arguments, const std::atomic<bool>* interrupt = nullptr,
+                       std::string_view input = {}) {
   // These would bring the host's headers to the chip, and change a result behind the cache's back.
   Command command = {arguments};
   for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
     command.environment[name] = std::nullopt;
   }
   command.directory = "/";
+  command.interrupt = interrupt;
   return run_process(command, input);
 }
 
@@ -164,13 +166,14 @@ void explain_link_failure(const std::string& errors) {
 
 /// For a command that reads `source` from its standard input.
 BuildCache::Entry compile_text(BuildCache& cache, const Arguments& command,
-                               const std::string& source) {
+                               const std::string& source,
+                               const std::atomic<bool>* interrupt = nullptr) {
   Arguments key = command;
   key.push_back(content_hash(source));
   return cache.get(key, [&](const fs::path& output) {
     Arguments full = command;
     full.insert(full.end(), {"-o", output});
-    const ProcessResult result = run_tool(full, source);
+    const ProcessResult result = run_tool(full, interrupt, source);
     if (!result.status.ok()) refuse(command, result);
     return BuildCache::Outcome{result.errors, {}};
   });
@@ -258,7 +261,8 @@ Build::Objects Build::compile_all(const std::vector<Unit>& units) {
 
 BuildCache::Entry Build::compile_one(const Unit& unit) {
   if (unit.source.empty()) {
-    return compile_text(cache_, commands_.compile_program("-"), options_.generated);
+    return compile_text(cache_, commands_.compile_program("-"), options_.generated,
+                        options_.interrupt);
   }
   const Arguments command = unit.is_runtime ? commands_.compile_runtime(unit.source)
                                             : commands_.compile_program(unit.source);
@@ -269,7 +273,7 @@ BuildCache::Entry Build::compile_one(const Unit& unit) {
     const fs::path rule = output.parent_path() / "rule";
     Arguments full = command;
     full.insert(full.end(), {"-o", output, "-MD", "-MV", "-MT", "object", "-MF", rule});
-    const ProcessResult result = run_tool(full);
+    const ProcessResult result = run_tool(full, options_.interrupt);
     if (!result.status.ok()) refuse(command, result);
     // A .s file is not preprocessed, and gets no rule.
     BuildCache::Outcome outcome = {result.errors, {unit.source}};
@@ -289,7 +293,7 @@ BuildCache::Entry Build::link(const Objects& objects) {
   return cache_.get(command, [&](const fs::path& output) {
     Arguments full = command;
     full.insert(full.end(), {"-o", output});
-    ProcessResult result = run_tool(full);
+    ProcessResult result = run_tool(full, options_.interrupt);
     for (const BuildCache::Entry& object : objects) {  // the user knows each by its source
       if (object.files_read.empty()) continue;         // it was generated
       boost::replace_all(result.errors, object.output.native(), object.files_read.front());
@@ -348,6 +352,14 @@ fs::path compile_library(const std::string& source, LibraryFormat format) {
 bool is_source(const fs::path& file) {
   const std::string extension = lower_case(file.extension().string());
   return extension == ".cc" || extension == ".cpp" || extension == ".cxx" || is_assembly(file);
+}
+
+std::vector<fs::path> folders_read(Target target) {
+  const Installation installation = find_installation(target);
+  const CompileOptions options = {{}, target};
+  std::vector<fs::path> folders = Commands(installation, options).system_folders();
+  folders.push_back(BuildCache(installation.identity()).folder());
+  return folders;
 }
 
 std::vector<std::string> editor_flags() {

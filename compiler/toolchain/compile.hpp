@@ -1,6 +1,7 @@
 // Turns a program's sources into an executable, with stock clang and lld.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -26,6 +27,11 @@ struct CompileOptions {
   bool color_diagnostics = false;
   /// C++ that lies in no file and includes none, such as a material's. It is one more source.
   std::string generated = {};
+  /// Native only: optimises each source alone, and `generated` lightly. A change to that then
+  /// builds several times as fast, into a slower program with the same results.
+  bool is_draft = false;
+  /// Once it is true, the tools are killed and the build fails.
+  const std::atomic<bool>* interrupt = nullptr;
 };
 
 struct CompiledProgram {
@@ -59,6 +65,10 @@ std::filesystem::path compile_library(const std::string& source, LibraryFormat f
 
 /// By its name: C++ or assembly, and not a header.
 bool is_source(const std::filesystem::path& file);
+
+/// Where building and loading a program read, other than its own sources: the system's headers, and
+/// the cache.
+std::vector<std::filesystem::path> folders_read(Target target);
 
 /// With these, clangd and its kin see a program as the compiler for the chip does.
 std::vector<std::string> editor_flags();

@@ -124,8 +124,10 @@ KernelMaker::Variant KernelMaker::make(const std::string& function,
   Nodes operands;
   for (const graph::Port& port : ports) {
     // With its defaults as arguments, an effect has the same code wherever it is used.
-    variant.sources.push_back(graph_.lower(
-        port, {.time = time, .keep_defaults = role == Role::kEffect, .precomputes = true}));
+    variant.sources.push_back(
+        graph_.lower(port, {.time = time,
+                            .keep_defaults = keeps_defaults_ || role == Role::kEffect,
+                            .precomputes = true}));
     operands.push_back(import(draft, variant, operands.size(), role));
   }
   const material::Node* const root =

@@ -40,7 +40,8 @@ class KernelMaker {
   static constexpr int kMostCopies = 8;
 
   /// `loader` is the graph's. Both must outlive it, and it must outlive its kernels.
-  KernelMaker(const graph::Graph& graph, mdl::Loader& loader) : graph_(graph), loader_(loader) {}
+  KernelMaker(const graph::Graph& graph, mdl::Loader& loader, bool keeps_defaults)
+      : graph_(graph), loader_(loader), keeps_defaults_(keeps_defaults) {}
 
   OpenCall of_port(const graph::Port& port, Role role, double time);
   /// A function of pass_kernels.mdl. It takes `ports`, and then its defaults.
@@ -83,6 +84,7 @@ class KernelMaker {
 
   const graph::Graph& graph_;
   mdl::Loader& loader_;
+  bool keeps_defaults_;
   std::deque<Kernel> kernels_;
   std::map<std::string, std::vector<Variant>> variants_;
   std::map<std::string, int> users_;  // of each structure

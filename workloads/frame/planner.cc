@@ -15,10 +15,6 @@ constexpr float kUsualFps = 24;
 constexpr const char* kDepthSuffix = ".depth";
 constexpr const char* kOutputName = "(output)";
 
-bool gives_light(const graph::Node& node) {
-  return node.type->qualified_name() == "::traxlab::lighting::Light";
-}
-
 void collect_sources(const graph::Source& source, std::set<const graph::Node*>& nodes) {
   const graph::Port& from = source.from;
   if (source.kind == graph::Source::Kind::kConnection && from.attribute == graph::Port::kOutput) {
@@ -44,9 +40,25 @@ std::vector<graph::Port> find_lights(const graph::Graph& graph) {
   return lights;
 }
 
+std::vector<HostWord> matrix_words(const Transform& transform) {
+  std::vector<HostWord> words;
+  for (const Vec3& column : {transform.x, transform.y, transform.z, transform.origin}) {
+    for (const float value : {column.x, column.y, column.z, words.size() == 12 ? 1.F : 0.F}) {
+      words.push_back({std::bit_cast<std::uint32_t>(value)});
+    }
+  }
+  return words;
+}
+
+}  // namespace
+
+bool gives_light(const graph::Node& node) {
+  return node.type->qualified_name() == "::traxlab::lighting::Light";
+}
+
 /// The graph's own choice is the last node that nothing reads. But a camera takes objects and
 /// lights without reading them, and a node that is not yet connected should not replace the screen.
-graph::Port find_output(const graph::Graph& graph) {
+std::optional<graph::Port> find_output(const graph::Graph& graph) {
   if (graph.names_output() || !graph.has_output()) return graph.output();
   std::set<const graph::Node*> read;
   for (const graph::Node* node : graph.nodes()) {
@@ -62,23 +74,9 @@ graph::Port find_output(const graph::Graph& graph) {
   };
   const graph::Node* best = graph.nodes().front();
   for (const graph::Node* node : graph.nodes()) best = rank(node) >= rank(best) ? node : best;
-  if (rank(best) == 0) {
-    graph::refuse(graph.output().node->place, "nothing here gives a picture; add a 'camera' node");
-  }
+  if (rank(best) == 0) return std::nullopt;
   return best->output();
 }
-
-std::vector<HostWord> matrix_words(const Transform& transform) {
-  std::vector<HostWord> words;
-  for (const Vec3& column : {transform.x, transform.y, transform.z, transform.origin}) {
-    for (const float value : {column.x, column.y, column.z, words.size() == 12 ? 1.F : 0.F}) {
-      words.push_back({std::bit_cast<std::uint32_t>(value)});
-    }
-  }
-  return words;
-}
-
-}  // namespace
 
 bool have_same_meshes(const std::vector<Placement>& a, const std::vector<Placement>& b) {
   const auto identity = [](const Placement& each) {
@@ -90,7 +88,7 @@ bool have_same_meshes(const std::vector<Placement>& a, const std::vector<Placeme
 Planner::Planner(const graph::Graph& graph, mdl::Loader& loader, const Options& options)
     : graph_(graph),
       options_(options),
-      kernels_(graph, loader),
+      kernels_(graph, loader, options.keeps_defaults),
       objects_(graph, loader, kernels_),
       all_lights_(find_lights(graph)) {
   std::string_view path = options.show;
@@ -102,7 +100,11 @@ Planner::Planner(const graph::Graph& graph, mdl::Loader& loader, const Options& 
       path = stack->name;
     }
   }
-  output_ = path.empty() ? find_output(graph) : graph.port(path);
+  const std::optional<graph::Port> output = path.empty() ? find_output(graph) : graph.port(path);
+  if (!output) {
+    graph::refuse(graph.output().node->place, "nothing here gives a picture; add a 'camera' node");
+  }
+  output_ = *output;
   read_screen();
 }
 

@@ -97,6 +97,11 @@ class Planner {
   std::vector<const graph::Node*> for_next_frame_;
 };
 
+bool gives_light(const graph::Node& node);
+
+/// What is rendered unless something else is shown; nothing, if all is objects and lights.
+std::optional<graph::Port> find_output(const graph::Graph& graph);
+
 /// Whether the two differ at most in where their objects are.
 bool have_same_meshes(const std::vector<Placement>& a, const std::vector<Placement>& b);
 
