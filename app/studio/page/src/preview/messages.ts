@@ -1,30 +1,36 @@
 // What the page and the preview's workers say to each other. The server passes these on unread.
 
-/** What the user wants to see. Each field that is left out stays as it was. */
-export interface ViewRequest {
-  type: "preview.view";
+/** What the user wants to see. */
+export interface View {
   /** A node, attribute or pass, as `--show` takes it; "" for the final picture. */
-  show?: string;
+  show: string;
   /** In seconds. A scene shows the nearest frame. */
-  time?: number;
-  /** 0 for the size that the file gives. */
-  width?: number;
-  height?: number;
-  machine?: string;
-  /** Whether to simulate the cost. */
-  simulate?: boolean;
+  time: number;
+  /** The time will move on by a frame after each picture. Nothing is refined or simulated. */
+  playing: boolean;
+  /** Multiplies the size that the file gives. */
+  scale: number;
+  /** Of a stand-in scene's camera. The angles are in degrees. */
+  yaw: number;
+  pitch: number;
+  zoom: number;
+  machine: string;
+  simulate: boolean;
+  /** About how many pixels are simulated, with one sample each; 0 for the final picture. */
+  costPixels: number;
 }
 
-export type PreviewRequest = ViewRequest | { type: "preview.retry" };
+/** A field that is left out stays as it was. `retry` reads every file again. */
+export type PreviewRequest = ({ type: "preview.view" } & Partial<View>) | { type: "preview.retry" };
 
 /** The view as the server holds it. */
-export interface ViewMessage extends Required<Omit<ViewRequest, "type">> {
+export interface ViewMessage extends View {
   type: "preview.view";
   machines: { name: string; description: string }[];
 }
 
-/** How what is shown is drawn. */
-export type Subject = "frame" | "ball" | "value" | "field";
+/** How what is shown is drawn. A field, an object or a light is put in a stand-in scene. */
+export type Subject = "frame" | "value" | "ball" | "standIn";
 
 /** Of every message from a worker: the source's revision, and the view, that it was made from. */
 interface Stamp {
@@ -38,9 +44,7 @@ export interface PictureHeader extends Stamp {
   subject: Subject;
   width: number;
   height: number;
-  fullWidth: number;
-  fullHeight: number;
-  /** For each pixel; 0 where each camera has its own. */
+  /** For each pixel: the most that any camera takes. */
   samples: number;
   /** It is what `command` writes. */
   final: boolean;
@@ -62,8 +66,9 @@ export interface Picture extends PictureHeader {
 export interface StatusMessage extends Stamp {
   type: "preview.pictureStatus" | "preview.costStatus";
   state: "compiling" | "running" | "done" | "empty" | "error" | "off";
-  /** While it is running: from 0 to 1. */
+  /** From 0 to 1. It will have been made in about `seconds`. */
   progress: number;
+  seconds: number;
   /** The error, or why there is nothing to show. */
   message: string;
 }
