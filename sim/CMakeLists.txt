@@ -35,7 +35,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
 endif()
 # The engine's small functions call each other across files, so it is always compiled as one. The
 # issue loop includes itself, and the steps take as long as all the rest.
-foreach(target traxlab_sim traxlab_dram)
+foreach(target traxlab_sim traxlab_dram traxlab_dram_model)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O3>)
 endforeach()

@@ -61,6 +61,7 @@ void Engine::run_window() {
   const bool is_whole_epoch = window.end - now_ == epoch_;
   tms_.run(window);
   now_ = window.end;
+  for (const Request* request : tms_.requests()) uncore_.prefetch(*request);
   for (const Request* request : tms_.requests()) {
     uncore_.accept(*request);
     if (request->kind != Request::Kind::kStore) continue;

@@ -17,8 +17,17 @@ L1Cache::L1Cache(const LaunchPlan& plan, CacheTags& tags, Workspace& workspace)
       shortcut_by_set_(tags.set_mask() + 1),
       shortcuts_{shortcut_by_set_.data(), tags.set_mask(), line_shift_ - 2,
                  ~0ULL / (~0ULL >> (64 - config_.banks))},
+      misses_(std::min(config_.misses_in_flight, plan.machine.tm.threads)),
       room_for_stores_(config_.stores_in_flight),
-      requests_per_cycle_(plan.machine.link_bytes_per_cycle / kRequestBytes) {}
+      requests_per_cycle_(plan.machine.link_bytes_per_cycle / kRequestBytes) {
+  for (std::uint32_t set = 0; set < shortcut_by_set_.size(); ++set)
+    shortcut_by_set_[set].line = tags.newest(set) | kUnsure;
+}
+
+bool L1Cache::use(std::uint32_t line) {
+  const std::uint32_t last = shortcut_by_set_[line & shortcuts_.set_mask].line;
+  return (last & ~(kWritten | kUnsure)) == line || (tags_.ways() > 1 && tags_.use(line));
+}
 
 L1Cache::Verdict L1Cache::load(Request& request) {
   Tally& tally = workspace_.tally;
@@ -26,32 +35,22 @@ L1Cache::Verdict L1Cache::load(Request& request) {
   request.range = space_.memory().range_of(request.address);
 
   Verdict verdict = Verdict::kMiss;
-  if (tags_.use(line)) {
+  if (use(line)) {
     remember(request);
     verdict = Verdict::kHit;
-  } else if (const MissIndex earlier = find_miss(line); earlier != 0 && config_.enabled) {
-    misses_[earlier - 1].waiting |= only(request.thread);
+  } else if (const Misses::Id earlier = misses_.find(line);
+             earlier != Misses::kNone && config_.enabled) {
+    misses_[earlier] |= only(request.thread);
     ++tally.l1.merged;
     verdict = Verdict::kMerged;
-  } else if ((free_misses_ != 0 || misses_.size() < config_.misses_in_flight) && send(request)) {
-    if (free_misses_ == 0) {
-      misses_.push_back({});
-      free_misses_ = misses_.size();
-    }
-    const MissIndex index = std::exchange(free_misses_, misses_[free_misses_ - 1].next);
-    misses_[index - 1] = {0, line, std::exchange(chains_[line % chains_.size()], index)};
+  } else if (misses_.size() < config_.misses_in_flight && send(request)) {
+    misses_.list(misses_.take(line));
   } else {
     return Verdict::kRefused;
   }
   ++tally.loads[request.range];
   tally.misses[request.range] += verdict != Verdict::kHit ? 1 : 0;
   return verdict;
-}
-
-L1Cache::MissIndex& L1Cache::find_miss(std::uint32_t line) {
-  MissIndex* link = &chains_[line % chains_.size()];
-  while (*link != 0 && misses_[*link - 1].line != line) link = &misses_[*link - 1].next;
-  return *link;
 }
 
 bool L1Cache::store(Request& request) {
@@ -73,11 +72,9 @@ std::uint32_t L1Cache::visible_word(std::uint32_t address) const {
 
 ThreadSet L1Cache::fill(const Request& request) {
   const std::uint32_t line = line_of(request.address);
-  MissIndex& link = find_miss(line);
-  Miss& miss = misses_[link - 1];
-  const ThreadSet waiting = miss.waiting | only(request.thread);
-  const MissIndex index = std::exchange(link, miss.next);
-  miss.next = std::exchange(free_misses_, index);
+  const Misses::Id miss = misses_.unlist(line);
+  const ThreadSet waiting = std::exchange(misses_[miss], 0) | only(request.thread);
+  misses_.release(miss);
   if (config_.enabled) {
     tags_.fill(line);
     remember(request);
@@ -90,7 +87,8 @@ void L1Cache::remember(const Request& request) {
   const bool is_in_one_range =
       space_.memory().range_holds(request.range, line << line_shift_, 1U << line_shift_);
   const std::uint32_t mark = may_have_changed(request.range) ? kWritten : 0;
-  shortcut_by_set_[line & shortcuts_.set_mask] = {is_in_one_range ? line | mark : 0, request.range};
+  shortcut_by_set_[line & shortcuts_.set_mask] = {line | (is_in_one_range ? mark : kUnsure),
+                                                  request.range};
 }
 
 void L1Cache::take_acknowledgements(Cycle now) {

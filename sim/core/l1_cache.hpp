@@ -1,13 +1,13 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <vector>
 
 #include "sim/core/thread_set.hpp"
 #include "sim/core/workspace.hpp"
 #include "sim/memory/cache_tags.hpp"
+#include "sim/memory/lines_in_flight.hpp"
 #include "sim/memory/messages.hpp"
 
 namespace traxlab::sim {
@@ -15,8 +15,8 @@ namespace traxlab::sim {
 /// A TM's L1, with its misses and stores in flight. Its banks are the issue loop's.
 class L1Cache {
  public:
-  /// For each set, a line that a load can hit with nothing more to do than count it: the line is
-  /// the last one used there, lies in one range, and nothing has been stored to that range.
+  /// For each set, the line last used there. Unless it has a mark, a load can hit it with nothing
+  /// more to do than count it: it lies in one range, and nothing has been stored to that range.
   struct Shortcut {
     std::uint32_t line = 0;
     std::uint32_t range = 0;
@@ -75,6 +75,12 @@ class L1Cache {
     note_written(ranges);
   }
 
+  /// Asks the host for what `fill` will need, and for what a load of the word will.
+  void prefetch_fill(const Request& request) { misses_.prefetch(line_of(request.address)); }
+  void prefetch_load(std::uint32_t word) const {
+    __builtin_prefetch(&shortcuts_.by_set[word >> shortcuts_.line_shift & shortcuts_.set_mask]);
+  }
+
   /// The line that `request` asked for has come. Returns the threads that may be waiting for it.
   ThreadSet fill(const Request& request);
   void acknowledge_store(Cycle arrival) {
@@ -83,24 +89,20 @@ class L1Cache {
   }
 
  private:
-  /// Marks the line of a Shortcut whose range has been stored to. No line or store has this bit.
-  static constexpr std::uint32_t kWritten = 1U << 31;
+  // The marks on the line of a Shortcut. No line or store has these bits.
+  static constexpr std::uint32_t kWritten = 1U << 31;  ///< its range has been stored to
+  static constexpr std::uint32_t kUnsure = 1U << 30;   ///< it has several ranges, or unknown ones
 
-  /// One more than the place in `misses_`, so that 0 ends a chain.
-  using MissIndex = std::uint16_t;
-  struct Miss {
-    ThreadSet waiting;
-    std::uint32_t line;
-    MissIndex next;
-  };
+  /// Each has the threads that wait for it, other than the one that asked.
+  using Misses = LinesInFlight<ThreadSet>;
 
-  /// The link that leads to the line's miss, or the 0 that ends its chain.
-  MissIndex& find_miss(std::uint32_t line);
   void note_written(std::uint32_t ranges) {
     if ((ranges & ~written_ranges_) == 0) return;
     written_ranges_ |= ranges;
-    std::ranges::fill(shortcut_by_set_, Shortcut{});
+    for (Shortcut& shortcut : shortcut_by_set_) shortcut.line |= kUnsure;
   }
+  /// As CacheTags::use, which it seldom needs.
+  bool use(std::uint32_t line);
   void remember(const Request& request);
   void take_acknowledgements(Cycle now);
   /// Sends the request, if the link has room for it in its cycle.
@@ -116,10 +118,7 @@ class L1Cache {
   std::uint32_t written_ranges_ = 0;
   std::vector<Request> own_stores_;
 
-  /// Those in flight, in chains by the low bits of their line, and those free, in one more chain.
-  std::vector<Miss> misses_;
-  std::array<MissIndex, 128> chains_{};
-  MissIndex free_misses_ = 0;
+  Misses misses_;
 
   std::uint32_t room_for_stores_;        ///< not counting those that are acknowledged below
   std::vector<Cycle> acknowledgements_;  ///< unsorted, since a TM with room never looks

@@ -131,6 +131,7 @@ HWY_INLINE void prefetch_lanes(const Lanes& lanes) {
   prefetch(lanes.trace_ends);
   prefetch(lanes.check_from);
   prefetch(lanes.previous);
+  prefetch(lanes.last_stored);
   prefetch(lanes.accesses);
   for (const auto& tokens : lanes.tokens) prefetch(tokens);
 }
@@ -159,12 +160,9 @@ HWY_INLINE void prefetch_threads(const Tm& tm) {
 /// Where their next loads will look, once `prefetch_threads` has brought those.
 template <unsigned kLanes>
 HWY_INLINE void prefetch_shortcuts(const Tm& tm) {
-  const L1Cache::Shortcuts shortcuts = tm.l1.shortcuts();
   const Lanes& lanes = tm.lanes;
-  for (const unsigned thread : Members(static_cast<SetOf<kLanes>>(lanes.awake & ~lanes.dry))) {
-    const std::uint32_t line = lanes.accesses[thread]->word >> shortcuts.line_shift;
-    __builtin_prefetch(&shortcuts.by_set[line & shortcuts.set_mask]);
-  }
+  for (const unsigned thread : Members(static_cast<SetOf<kLanes>>(lanes.awake & ~lanes.dry)))
+    tm.l1.prefetch_load(lanes.accesses[thread]->word);
 }
 
 }  // namespace traxlab::sim::HWY_NAMESPACE

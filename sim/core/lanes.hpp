@@ -64,6 +64,8 @@ struct Lanes {
   Array<Token> previous{};  ///< the last one issued, with what is left of its gap
   /// For each 32 threads, for each unit: those whose previous token has that unit.
   Array<std::uint32_t> by_previous_unit{};
+  /// Where the thread last stored to its stack, from the TM's first local store. Only a hint.
+  Array<std::uint32_t> last_stored{};
   Array<Access*> accesses{};  ///< the next to issue
 };
 

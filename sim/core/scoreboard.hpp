@@ -3,15 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "isa/instruction.hpp"
-#include "sim/core/thread_set.hpp"
 #include "sim/cycle.hpp"
 
 namespace traxlab::sim {
 
 /// A thread's results that are still on their way, other than those that a token's gap covers.
+/// They are few, so they are kept together, in the order of issue, for the host's cache.
 class Scoreboard {
  public:
   struct Result {
@@ -20,32 +21,38 @@ class Scoreboard {
     std::uint32_t slot;  ///< of the instruction, in the Tally
     std::uint32_t line;  ///< that a load waits for, if another load asked for it; else 0
     isa::Unit unit;
+    std::uint8_t rd;
   };
 
-  void expect(std::uint8_t rd, const Result& result) {
-    results_[rd] = result;
-    pending_ |= 1ULL << rd;
+  void expect(const Result& result) {
+    overwrite(result.rd);
+    results_[count_++] = result;
+    pending_ |= 1ULL << result.rd;
   }
   bool is_pending(std::uint8_t rd) const { return (pending_ >> rd & 1) != 0; }
   /// A later write takes the place of whatever the register waited for.
-  void overwrite(std::uint8_t rd) { pending_ &= ~(1ULL << rd); }
+  void overwrite(std::uint8_t rd) {
+    if (!is_pending(rd)) return;
+    pending_ ^= 1ULL << rd;
+    count_ -= std::ranges::remove(results(), rd, &Result::rd).size();
+  }
 
-  /// Of the `sources` that are not ready, the one whose instruction issued last; 0 if all are.
-  std::uint8_t blocker(std::uint64_t sources, Cycle now) const {
-    std::uint8_t latest = 0;
-    for (const unsigned source : Members(sources & pending_)) {
-      if (results_[source].ready <= now) continue;
-      if (latest == 0 || results_[source].issued > results_[latest].issued) latest = source;
+  /// Of the `sources` that are not ready, the one whose instruction issued last; null if all are.
+  /// It stays where it is until the thread is next checked.
+  const Result* blocker(std::uint64_t sources, Cycle now) const {
+    if ((sources & pending_) == 0) return nullptr;
+    const Result* latest = nullptr;
+    for (const Result& result : std::span(results_).first(count_)) {
+      latest = ((sources >> result.rd & 1) != 0) & (result.ready > now) ? &result : latest;
     }
     return latest;
   }
-  const Result& operator[](std::uint8_t rd) const { return results_[rd]; }
 
-  /// Forgets the results that have come, and says whether that is all of them.
+  /// Forgets the newest results, as far as they have come, and says whether that is all of them.
   bool settle(Cycle now) {
-    for (const unsigned rd : Members(pending_)) {
-      if (results_[rd].ready > now) return false;
-      overwrite(rd);
+    for (; count_ != 0; --count_) {
+      if (results_[count_ - 1].ready > now) return false;
+      pending_ ^= 1ULL << results_[count_ - 1].rd;
     }
     return true;
   }
@@ -53,16 +60,17 @@ class Scoreboard {
   /// A line has come. The load that asked for it is done, if it is this thread's and issued at
   /// `asked`. Others that waited for it read it from the cache, which takes until `read`.
   void receive(std::uint32_t line, Cycle asked, Cycle now, Cycle read) {
-    for (const unsigned rd : Members(pending_)) {
-      Result& result = results_[rd];
-      if (result.ready != kNever) continue;
-      if (result.issued == asked) result.ready = now;
-      if (result.line == line) result.ready = read;
+    for (Result& result : results()) {
+      const Cycle ready = result.line == line ? read : result.issued == asked ? now : kNever;
+      result.ready = std::min(result.ready, ready);
     }
   }
 
  private:
+  std::span<Result> results() { return std::span(results_).first(count_); }
+
   std::uint64_t pending_ = 0;
+  std::size_t count_ = 0;
   std::array<Result, isa::kRegisterCount> results_;
 };
 

@@ -27,6 +27,7 @@ Tm::Tm(const LaunchPlan& launch_plan, std::uint32_t number, CacheTags& l1_tags, 
   }
 
   lanes.traces = traces_.data();
+  local_stores_ = local_stores;
   lanes.awake = lanes.dry = all_;
 
   for (const unsigned thread : Members(all_)) {
@@ -62,12 +63,17 @@ void Tm::report(unsigned thread, Event::Kind kind, Cycle cycle, std::string text
   workspace.events.push_back({cycle, {number_, thread}, kind, std::move(text)});
 }
 
+void Tm::prefetch_waits(unsigned thread) const {
+  const auto* const own = reinterpret_cast<const char*>(&threads_[thread]);
+  for (const std::size_t at : {0, 64, 128}) __builtin_prefetch(own + at);
+}
+
 Tm::Wait& Tm::park(unsigned thread, Activity activity, Cycle since) {
   lanes.awake &= ~only(thread);
   return threads_[thread].wait = {.since = since,
-                                  .activity = activity,
                                   .index = token::index(token_of(thread)),
-                                  .slot = slot_of(thread)};
+                                  .slot = slot_of(thread),
+                                  .activity = activity};
 }
 
 void Tm::wake_at(unsigned thread, Cycle cycle) {
@@ -80,7 +86,13 @@ void Tm::wake_at(unsigned thread, Cycle cycle) {
 void Tm::wake(unsigned thread) {
   lanes.awake |= only(thread);
   timed_ &= ~only(thread);
-  charge(workspace.tally, threads_[thread].wait, lanes.now);
+  Thread& own = threads_[thread];
+  charge(workspace.tally, own.wait, lanes.now);
+  if (own.wait.awaited == nullptr) return;
+  l1.prefetch_load(lanes.accesses[thread]->word);
+  // Mostly that was the last thing that it lacked, and the issue loop need not come back to check.
+  if (own.scoreboard.blocker(instruction_of(thread).sources(), lanes.now) == nullptr)
+    end_checks(thread, lanes.now + 1);
 }
 
 void Tm::charge(Tally& tally, const Wait& wait, Cycle now) {
@@ -105,6 +117,8 @@ void Tm::charge(Tally& tally, const Wait& wait, Cycle now) {
     speculations_[request.thread].state.write(in.rd, request.value);
     return wake_at(request.thread, reply.arrival);
   }
+  prefetch_waits(request.thread);
+  l1.prefetch_fill(request);
   inbox_.push(reply);
   lanes.next_event = std::min(lanes.next_event, reply.arrival);
 }
@@ -147,8 +161,8 @@ void Tm::deliver(const Request& request) {
     Thread& own = threads_[thread];
     const Cycle asked = thread == request.thread ? request.cycle : kNever;
     own.scoreboard.receive(l1.line_of(request.address), asked, lanes.now, read);
-    if ((lanes.awake & only(thread)) == 0 && own.wait.awaited_register != 0) {
-      wake_at(thread, own.scoreboard[own.wait.awaited_register].ready);
+    if ((lanes.awake & only(thread)) == 0 && own.wait.awaited != nullptr) {
+      wake_at(thread, own.wait.awaited->ready);
     }
   }
 }

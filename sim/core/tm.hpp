@@ -101,13 +101,13 @@ class Tm {
   struct Wait {
     Cycle since = 0;
     Cycle until = kNever;
-    Activity activity = Activity::kHalted;
     std::uint32_t index = 0;
     std::uint32_t slot = 0;
+    Activity activity = Activity::kHalted;
     /// For data dependence: what is waited for. Without a unit, it is a register-file port.
     isa::Unit producer = isa::Unit::kNone;
     std::uint32_t producer_slot = 0;
-    std::uint8_t awaited_register = 0;
+    const Scoreboard::Result* awaited = nullptr;
   };
 
   struct alignas(64) Thread {
@@ -149,6 +149,7 @@ class Tm {
   std::uint32_t previous_slot_of(unsigned thread) const;
   Request request_from(unsigned thread, Request::Kind kind, std::uint32_t address) const;
 
+  void prefetch_waits(unsigned thread) const;
   Wait& park(unsigned thread, Activity activity, Cycle since);
   void wake_at(unsigned thread, Cycle cycle);
   void wake(unsigned thread);
@@ -156,6 +157,9 @@ class Tm {
   void deliver(const Request& request);
 
   void check_one(unsigned thread);
+  /// Has the thread checked no more, if all its results are there `by` then and nothing else needs
+  /// it.
+  void end_checks(unsigned thread, Cycle by);
   bool waits_for_port(unsigned thread);
   /// When the instruction would need a write port if it issued now; kNever if it needs none.
   Cycle write_cycle(unsigned thread) const;
@@ -190,6 +194,7 @@ class Tm {
   ThreadSet halted_ = 0;
   ThreadSet moved_ = all_;  ///< has finished a trace since `take_arrivals` last gave it
   ThreadSet may_run_early_ = 0;
+  const std::uint8_t* local_stores_;
   std::pmr::vector<Token> traces_;
   std::pmr::vector<Speculation> speculations_;
   std::pmr::vector<Thread> threads_;

@@ -29,13 +29,12 @@ using isa::Unit;
 void Tm::check_one(unsigned thread) {
   Thread& own = threads_[thread];
   const isa::Instruction& in = instruction_of(thread);
-  if (const std::uint8_t source = own.scoreboard.blocker(in.sources(), lanes.now); source != 0) {
-    const Scoreboard::Result& result = own.scoreboard[source];
+  if (const Scoreboard::Result* const result = own.scoreboard.blocker(in.sources(), lanes.now)) {
     Wait& wait = park(thread, Activity::kDataDependence, lanes.now);
-    wait.producer = result.unit;
-    wait.producer_slot = result.slot;
-    wait.awaited_register = source;
-    return wake_at(thread, result.ready);
+    wait.producer = result->unit;
+    wait.producer_slot = result->slot;
+    wait.awaited = result;
+    return wake_at(thread, result->ready);
   }
   const bool will_fault = own.stop == RunAhead::Stop::kFault;
   if (will_fault && lanes.positions[thread] == lanes.trace_ends[thread]) {
@@ -48,9 +47,14 @@ void Tm::check_one(unsigned thread) {
   // Nothing else in this thread can look at the register before the instruction issues.
   own.scoreboard.overwrite(in.rd);
   // What comes by the next cycle can hold up no later instruction.
-  if (own.scoreboard.settle(lanes.now + 1) && !will_fault && !plan.code.ports_are_limited) {
+  end_checks(thread, lanes.now + 1);
+}
+
+void Tm::end_checks(unsigned thread, Cycle by) {
+  Thread& own = threads_[thread];
+  if (own.scoreboard.settle(by) && own.stop != RunAhead::Stop::kFault &&
+      !plan.code.ports_are_limited)
     lanes.check_from[thread] = Lanes::kNowhere;
-  }
 }
 
 bool Tm::waits_for_port(unsigned thread) {
@@ -175,8 +179,8 @@ void Tm::expect_result(unsigned thread, Cycle ready, std::uint32_t line) {
   const std::uint8_t rd = instruction_of(thread).rd;
   if (rd == 0) return;
   const Token token = token_of(thread);
-  threads_[thread].scoreboard.expect(rd,
-                                     {lanes.now, ready, slot_of(thread), line, token::unit(token)});
+  threads_[thread].scoreboard.expect(
+      {lanes.now, ready, slot_of(thread), line, token::unit(token), rd});
   check_at_next_use(thread);
 }
 

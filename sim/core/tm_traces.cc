@@ -12,7 +12,9 @@ std::uint32_t Tm::previous_slot_of(unsigned thread) const {
 }
 
 void Tm::prefetch_state(unsigned thread) const {
-  __builtin_prefetch(&threads_[thread]);
+  prefetch_waits(thread);
+  __builtin_prefetch(local_stores_ + lanes.last_stored[thread]);
+  __builtin_prefetch(local_stores_ + lanes.last_stored[thread] - 32);
   const auto* const speculation = reinterpret_cast<const char*>(&speculations_[thread]);
   for (std::size_t at = 0; at < offsetof(Speculation, accesses) + 64; at += 64) {
     __builtin_prefetch(speculation + at);
@@ -67,14 +69,18 @@ void Tm::take_back_early_trace(unsigned thread) {
 void Tm::end_trace(unsigned thread, std::uint32_t length, RunAhead::Stop stop, bool is_held) {
   Thread& own = threads_[thread];
   own.stop = stop;
+  const Speculation& speculation = speculations_[thread];
+  if (speculation.end_of_overwrites != speculation.overwrites.data()) {
+    lanes.last_stored[thread] =
+        speculation.local + speculation.end_of_overwrites[-1].offset - local_stores_;
+  }
   lanes.trace_ends[thread] = trace_begin(thread) + length;
   lanes.dry &= ~only(thread);
   const bool may_run_early =
       stop == RunAhead::Stop::kFull && own.trace_budget == Speculation::kInstructions;
   may_run_early_ = may_run_early ? may_run_early_ | only(thread) : may_run_early_ & ~only(thread);
-  const bool is_checked = stop == RunAhead::Stop::kFault || plan.code.ports_are_limited ||
-                          !own.scoreboard.settle(lanes.now);
-  lanes.check_from[thread] = is_checked ? 0 : Lanes::kNowhere;
+  lanes.check_from[thread] = 0;
+  end_checks(thread, lanes.now);
   lanes.unsure = is_held ? lanes.unsure & ~only(thread) : lanes.unsure | only(thread);
   if (stop != RunAhead::Stop::kFault) {
     traces_[lanes.trace_ends[thread] - 1] |= token::kAttention;

@@ -20,6 +20,11 @@ class CacheTags {
       : CacheTags(config.size_bytes / line_bytes, config.ways, config.replacement) {}
 
   std::uint32_t set_mask() const { return set_mask_; }
+  std::uint32_t ways() const { return ways_; }
+  std::uint32_t newest(std::uint32_t set) const { return lines_[set * ways_]; }
+  void prefetch(std::uint32_t line) const {
+    __builtin_prefetch(&lines_[(line & set_mask_) * ways_]);
+  }
 
   bool contains(std::uint32_t line) const {
     const std::uint32_t* const first = &lines_[(line & set_mask_) * ways_];

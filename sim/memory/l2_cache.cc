@@ -17,7 +17,7 @@ L2Cache::L2Cache(const Machine& machine, CacheTags& tags, L2Counts& counts, Answ
       answers_(answers),
       bank_free_(config_.banks),
       write_buffer_(config_.enabled ? config_.write_buffer_lines : 0),
-      read_buckets_(std::bit_ceil(std::max(machine.tms_per_l2 * 64, 1024U)), kNone),
+      transfers_(std::max(machine.tms_per_l2 * 8, 256U)),
       dram_link_(config_.bytes_per_cycle),
       unused_places_(config_.misses_in_flight) {}
 
@@ -49,13 +49,13 @@ void L2Cache::load(const Request& request, std::uint32_t line, Cycle looked_up) 
   ++counts_.total.misses;
   ++range.l2_misses;
 
-  std::uint32_t id = find_read(line);
-  if (id != kNone) {
+  std::uint32_t id = transfers_.find(line);
+  if (id != Transfers::kNone) {
     ++counts_.total.merged;
   } else {
     ++range.dram_reads;
     id = begin_transfer(line, false, looked_up);
-    if (config_.enabled) find_read(line) = id;
+    if (config_.enabled) transfers_.list(id);
   }
   Transfer& transfer = transfers_[id];
   if (transfer.completed != kNever) return reply(request, std::max(looked_up, transfer.completed));
@@ -74,28 +74,14 @@ void L2Cache::store(const Request& request, std::uint32_t line, Cycle looked_up)
 }
 
 std::uint32_t L2Cache::begin_transfer(std::uint32_t line, bool write, Cycle cycle) {
-  if (spare_transfers_.empty()) {
-    spare_transfers_.push_back(transfers_.size());
-    transfers_.emplace_back();
-  }
-  const std::uint32_t id = spare_transfers_.back();
-  spare_transfers_.pop_back();
+  const std::uint32_t id = transfers_.take(line);
   Transfer& transfer = transfers_[id];
-  transfer.line = line;
   transfer.write = write;
-  transfer.next_in_bucket = kNone;
   transfer.queued = cycle;
   transfer.completed = kNever;
   unsent_.push_back(id);
   ++incomplete_;
   return id;
-}
-
-std::uint32_t& L2Cache::find_read(std::uint32_t line) {
-  const std::uint32_t hash = line * 0x9e3779b1U >> 12;
-  std::uint32_t* link = &read_buckets_[hash & (read_buckets_.size() - 1)];
-  while (*link != kNone && transfers_[*link].line != line) link = &transfers_[*link].next_in_bucket;
-  return *link;
 }
 
 void L2Cache::send(Cycle horizon, std::vector<DramRequest>& sent) {
@@ -111,7 +97,8 @@ void L2Cache::send(Cycle horizon, std::vector<DramRequest>& sent) {
     if (dram_link_.finish(ready, line_bytes) >= horizon) return;
     const Cycle cycle = dram_link_.pass(ready, line_bytes);
     counts_.total.limit_stalls += cycle - transfer.queued;
-    sent.push_back({cycle, transfer.line << line_shift_, unsent_.front(), transfer.write});
+    sent.push_back(
+        {cycle, transfers_.line(unsent_.front()) << line_shift_, unsent_.front(), transfer.write});
     last_sent_ = ready;
     if (unused_places_ == 0) {
       completed_.pass(CompletedTransfers::kReusePlace);
@@ -126,7 +113,7 @@ void L2Cache::complete(std::uint32_t id, Cycle cycle) {
   transfer.completed = cycle;
   --incomplete_;
   const bool fills = config_.enabled && !transfer.write;
-  completed_.add({cycle, fills ? transfer.line : 0, id});
+  completed_.add({cycle, fills ? transfers_.line(id) : 0, id});
 }
 
 [[gnu::flatten]] void L2Cache::answer(Cycle horizon) {
@@ -135,7 +122,7 @@ void L2Cache::complete(std::uint32_t id, Cycle cycle) {
     for (const Waiter& waiter : waiters)
       reply(waiter.request, std::max(waiter.earliest, done->cycle));
     waiters.clear();
-    if (done->line == 0) spare_transfers_.push_back(done->id);
+    if (done->line == 0) transfers_.release(done->id);
   }
 }
 
@@ -145,8 +132,7 @@ void L2Cache::retire(Cycle cycle) {
   while (const auto* const done = completed_.take_before(end, CompletedTransfers::kFill)) {
     if (done->line == 0) continue;
     tags_.fill(done->line);
-    spare_transfers_.push_back(done->id);
-    find_read(done->line) = transfers_[done->id].next_in_bucket;
+    transfers_.release(transfers_.unlist(done->line));
   }
 }
 

@@ -9,6 +9,7 @@
 #include "sim/memory/cache_tags.hpp"
 #include "sim/memory/completed_transfers.hpp"
 #include "sim/memory/global_memory.hpp"
+#include "sim/memory/lines_in_flight.hpp"
 #include "sim/memory/link.hpp"
 #include "sim/memory/messages.hpp"
 #include "sim/observe/statistics.hpp"
@@ -39,6 +40,11 @@ class L2Cache {
  public:
   L2Cache(const Machine& machine, CacheTags& tags, L2Counts& counts, Answers& answers);
 
+  /// Asks the host for what `accept` will need.
+  void prefetch(const Request& request) {
+    tags_.prefetch(request.address >> line_shift_);
+    transfers_.prefetch(request.address >> line_shift_);
+  }
   /// Requests come in the order they were sent.
   void accept(const Request& request);
 
@@ -58,26 +64,21 @@ class L2Cache {
   void retire(Cycle cycle);
 
  private:
-  static constexpr std::uint32_t kNone = ~0U;
-
   struct Waiter {
     Cycle earliest;  ///< when its look-up ended
     Request request;
   };
   struct Transfer {
-    std::uint32_t line = 0;
     bool write = false;
-    std::uint32_t next_in_bucket = kNone;
     Cycle queued = 0;
     Cycle completed = kNever;
     std::vector<Waiter> waiters;
   };
+  using Transfers = LinesInFlight<Transfer>;
 
   void load(const Request& request, std::uint32_t line, Cycle looked_up);
   void store(const Request& request, std::uint32_t line, Cycle looked_up);
   std::uint32_t begin_transfer(std::uint32_t line, bool write, Cycle cycle);
-  /// The link that leads to the read of `line`, or the kNone that ends its bucket.
-  std::uint32_t& find_read(std::uint32_t line);
   void reply(const Request& request, Cycle ready);
 
   const L2Config config_;
@@ -92,9 +93,7 @@ class L2Cache {
 
   std::vector<Cycle> bank_free_;
   std::vector<std::uint32_t> write_buffer_;
-  std::vector<Transfer> transfers_;
-  std::vector<std::uint32_t> spare_transfers_;
-  std::vector<std::uint32_t> read_buckets_;
+  Transfers transfers_;  ///< those that will fill the cache are listed
   std::size_t incomplete_ = 0;
   CompletedTransfers completed_;
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "sim/cycle.hpp"
+#include "sim/divisor.hpp"
 
 namespace traxlab::sim {
 
@@ -19,7 +20,7 @@ class Link {
   }
   /// Whether that is no later than `cycle`, which needs no division.
   bool finishes_by(Cycle arrival, std::uint32_t units, Cycle cycle) const {
-    return end(arrival, units) <= (cycle + 1) * rate_;
+    return end(arrival, units) <= (cycle + 1) * rate_.value();
   }
 
   /// As `finish`, and they do.
@@ -31,10 +32,10 @@ class Link {
 
  private:
   std::uint64_t end(Cycle arrival, std::uint32_t units) const {
-    return std::max(free_, arrival * rate_) + units;
+    return std::max(free_, arrival * rate_.value()) + units;
   }
 
-  std::uint64_t rate_;
+  Divisor rate_;
   std::uint64_t free_ = 0;
 };
 

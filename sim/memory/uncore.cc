@@ -11,6 +11,7 @@ Storage::Storage(const Machine& machine, const isa::MemoryImage& image)
 
 Uncore::Uncore(const Machine& machine, Storage& storage)
     : lead_(machine.l1_latency() + machine.link_latency + machine.l2_latency()),
+      l2_count_(machine.l2s),
       registers_(machine, answers_.replies) {
   l2s_.reserve(machine.l2s);
   for (CacheTags& tags : storage.l2s) {
@@ -40,8 +41,7 @@ std::span<const DramRequest> Uncore::send(Cycle cycle) {
 
 void Uncore::complete(std::uint32_t id, Cycle cycle) {
   last_completion_ = std::max(last_completion_, cycle);
-  const std::uint32_t count = l2s_.size();
-  l2s_[id % count].complete(id / count, cycle);
+  l2s_[id % l2_count_].complete(id / l2_count_, cycle);
 }
 
 void Uncore::take_answers(Cycle cycle, Answers& taken) {

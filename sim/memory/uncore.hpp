@@ -31,6 +31,7 @@ class Uncore {
   /// The first cycle at which something that a TM sends at `cycle` could reach the DRAM.
   Cycle horizon(Cycle cycle) const { return cycle + lead_; }
 
+  void prefetch(const Request& request) { l2_of_tm_[request.tm]->prefetch(request); }
   /// Requests come in order of cycle, and then of TM.
   void accept(const Request& request) {
     if (request.is_for_register()) return registers_.accept(request);
@@ -57,6 +58,7 @@ class Uncore {
 
  private:
   Cycle lead_;
+  Divisor l2_count_;
   Cycle last_completion_ = 0;
   Answers answers_;
   L2Counts l2_counts_;

@@ -14,7 +14,8 @@ BankLevelDram::BankLevelDram(const Machine& machine, const DramCommandListener& 
           line_bits_),
       high_column_bits_(std::countr_zero(machine.dram.row_bytes) - line_bits_ - low_column_bits_),
       rank_and_bank_bits_(std::countr_zero(machine.dram.ranks * machine.dram.banks)),
-      row_mask_(machine.dram.rows - 1) {
+      row_mask_(machine.dram.rows - 1),
+      channel_count_(machine.dram.channels) {
   assert(!dram_inconsistency(machine.dram, machine.line_bytes));
   assert(machine.dram.channels <= DramConfig::kMaxChannels);
   channels_.reserve(machine.dram.channels);
@@ -29,8 +30,8 @@ Cycle BankLevelDram::submit(std::uint64_t id, std::uint64_t address, bool write,
 
   const std::uint64_t line = address >> line_bits_;
   const std::uint64_t stripe = line >> low_column_bits_;
-  const auto channel = static_cast<unsigned>(stripe % channels_.size());
-  const std::uint64_t page = (stripe / channels_.size()) >> high_column_bits_;
+  const auto channel = static_cast<unsigned>(stripe % channel_count_);
+  const std::uint64_t page = (stripe / channel_count_) >> high_column_bits_;
   const std::size_t first = untold_.size();
   channels_[channel].submit(
       {.id = id,

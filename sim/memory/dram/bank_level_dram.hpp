@@ -31,6 +31,7 @@ class BankLevelDram final : public DramTiming {
   unsigned high_column_bits_;
   unsigned rank_and_bank_bits_;
   std::uint32_t row_mask_;
+  Divisor channel_count_;
 
   std::vector<ChannelController> channels_;
   std::uint64_t owing_channels_ = 0;

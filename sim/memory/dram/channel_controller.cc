@@ -45,7 +45,7 @@ void ChannelController::take(RequestIndex index, Completions& completions) {
     pool_.append(waiting_, index);
     waiting_writes_ += request.write;
   } else {
-    plan();
+    plan_with(request.bank);
   }
   run_before(clock + 1, completions);
 }
@@ -187,27 +187,42 @@ inline void ChannelController::row_changed(unsigned bank) {
   propose_both(bank);
 }
 
-void ChannelController::plan() {
+inline bool ChannelController::should_drain() const {
   const std::uint32_t writes = queue(true).size;
   const bool stays = draining_ && writes > config_.drain_low;
-  draining_ = stays || writes > config_.drain_high || queue(false).size == 0;
+  return stays || writes > config_.drain_high || queue(false).size == 0;
+}
 
-  const Queue& served = queue(draining_);
-  const std::uint64_t banks = served.banks_with_requests | committed_banks_;
+inline std::uint64_t ChannelController::key_of(unsigned bank) const {
+  const Proposal& next = proposal(bank);
+  const DramClock now = devices_.bus_free();
+  const DramClock ready = std::max({now, next.bank_ready, devices_.gate_opens(next.gate)});
+  return (ready - now) << kWaitShift | next.priority;
+}
+
+inline void ChannelController::plan_among(std::uint64_t rivals) {
+  const std::uint64_t banks = queue(draining_).banks_with_requests | committed_banks_;
   if (banks == 0) {
     plan_ = {};
     return;
   }
-  const DramClock now = devices_.bus_free();
   std::uint64_t best = ~std::uint64_t{0};
-  for (std::uint64_t left = banks; left != 0; left &= left - 1) {
-    const Proposal& next = served.banks[std::countr_zero(left)].proposal;
-    const DramClock ready = std::max({now, next.bank_ready, devices_.gate_opens(next.gate)});
-    best = std::min(best, (ready - now) << kWaitShift | next.priority);
-  }
-  plan_ = {.clock = now + (best >> kWaitShift),
+  for (std::uint64_t left = banks & rivals; left != 0; left &= left - 1)
+    best = std::min(best, key_of(std::countr_zero(left)));
+  plan_ = {.clock = devices_.bus_free() + (best >> kWaitShift),
            .bank = static_cast<unsigned>(best & (bit(kBankBits) - 1)),
            .alone = (banks & (banks - 1)) == 0};
+}
+
+void ChannelController::plan() {
+  draining_ = should_drain();
+  plan_among(~std::uint64_t{0});
+}
+
+/// Only this bank has changed since the last plan, so the others are still behind that plan's.
+void ChannelController::plan_with(unsigned bank) {
+  if (draining_ != should_drain() || plan_.bank == bank) return plan();
+  plan_among(bit(bank) | bit(plan_.bank));
 }
 
 // ---- Commands ----------------------------------------------------------------------------------

@@ -84,7 +84,11 @@ class ChannelController {
   void propose(unsigned bank, bool write);
   void propose_both(unsigned bank);
   void row_changed(unsigned bank);
+  bool should_drain() const;
+  std::uint64_t key_of(unsigned bank) const;
+  void plan_among(std::uint64_t rivals);
   void plan();
+  void plan_with(unsigned bank);
 
   void issue_before(DramClock clock, Completions& completions);
   void issue_plan(Completions& completions);
