@@ -23,7 +23,7 @@ unsigned group_count(const LaunchPlan& plan) {
 
 /// The first group gets fewer: the others' host threads work ahead while its own runs the uncore.
 std::uint32_t tms_up_to(unsigned group, unsigned groups, std::uint32_t tms) {
-  constexpr double kLighter = 0.1;
+  constexpr double kLighter = 0.05;
   const auto rounded = std::lround(tms * (group - kLighter) / (groups - kLighter));
   return std::clamp<std::uint32_t>(rounded, group, tms - (groups - group));
 }

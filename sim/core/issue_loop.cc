@@ -136,6 +136,7 @@ class IssueWindow {
     lanes.now = end_;
     lanes.holding = at.holding;
     lanes.after_branch = at.after_branch;
+    lanes.near_end = ending_within<kLanes>(lanes, Lanes::kNearEnd);
   }
 
   HWY_INLINE void add_to(Tally& tally) const {

@@ -118,6 +118,13 @@ HWY_INLINE void advance(Lanes& lanes, SetOf<kLanes> issued) {
   }
 }
 
+/// The threads whose trace has fewer than so many instructions left.
+template <unsigned kLanes>
+HWY_INLINE SetOf<kLanes> ending_within(const Lanes& lanes, unsigned instructions) {
+  return LANES_WHERE(is_less(hn::Load(d, &lanes.trace_ends[i]),
+                             hn::Load(d, &lanes.positions[i]) + hn::Set(d, instructions)));
+}
+
 template <unsigned kLanes>
 HWY_INLINE void prefetch_lanes(const Lanes& lanes) {
   const auto prefetch = [](const auto& array) {
@@ -152,9 +159,8 @@ HWY_INLINE void prefetch_threads(const Tm& tm) {
     __builtin_prefetch(reinterpret_cast<const void*>(access));
     __builtin_prefetch(reinterpret_cast<const void*>(access + kAccesses * sizeof(Access)));
   }
-  const auto ending = LANES_WHERE(is_less(hn::Load(d, &lanes.trace_ends[i]),
-                                          hn::Load(d, &lanes.positions[i]) + hn::Set(d, kTokens)));
-  for (const unsigned thread : Members(ending & awake)) tm.prefetch_state(thread);
+  for (const unsigned thread : Members(ending_within<kLanes>(lanes, kTokens) & awake))
+    tm.prefetch_state(thread);
 }
 
 /// Where their next loads will look, once `prefetch_threads` has brought those.

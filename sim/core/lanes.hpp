@@ -22,6 +22,7 @@ struct Lanes {
   static constexpr std::uint32_t kTraceStride = Speculation::kInstructions + 2 * kRunLength + 16;
 
   static constexpr unsigned kReadAhead = 4;
+  static constexpr unsigned kNearEnd = 96;  ///< instructions
   static constexpr std::uint32_t kNowhere = ~0U >> 1;
 
   void read_ahead(unsigned thread) {
@@ -43,6 +44,7 @@ struct Lanes {
   ThreadSet unsure = 0;   ///< its trace may pass through a line that its icache lacks
 
   ThreadSet after_branch = 0;  ///< its previous token is the branch unit's
+  ThreadSet near_end = 0;      ///< of its trace, when the last window ended
   ThreadSet storing = 0;       ///< is known to be at a store, having found no room for it
   Cycle now = 0;
   Cycle next_event = kNever;

@@ -41,22 +41,19 @@ RunAhead::Trace Tm::begin_trace(unsigned thread) {
 }
 
 bool Tm::run_one_early() {
-  constexpr std::uint32_t kSoon = 64;  // instructions
-  for (const unsigned thread : Members(may_run_early_ & lanes.awake & ~lanes.dry)) {
-    if (lanes.trace_ends[thread] - lanes.positions[thread] > kSoon) continue;
-    may_run_early_ &= ~only(thread);
-    Speculation& speculation = speculations_[thread];
-    EarlyTrace& early = workspace.early_traces.take();
-    threads_[thread].early = &early;
-    early.last.copy_history(speculation);
-    lanes.accesses[thread] =
-        &early.last.accesses[lanes.accesses[thread] - &speculation.accesses[0]];
-    const RunAhead::Trace trace = workspace.run_ahead.run(speculation, Speculation::kInstructions);
-    early.runs.assign(trace.runs.begin(), trace.runs.end());
-    early.stop = trace.stop;
-    return true;
-  }
-  return false;
+  const ThreadSet threads = may_run_early_ & lanes.near_end & lanes.awake & ~lanes.dry;
+  if (threads == 0) return false;
+  const unsigned thread = first_of(threads);
+  may_run_early_ &= ~only(thread);
+  Speculation& speculation = speculations_[thread];
+  EarlyTrace& early = workspace.early_traces.take();
+  threads_[thread].early = &early;
+  early.last.copy_history(speculation);
+  lanes.accesses[thread] = &early.last.accesses[lanes.accesses[thread] - &speculation.accesses[0]];
+  const RunAhead::Trace trace = workspace.run_ahead.run(speculation, Speculation::kInstructions);
+  early.runs.assign(trace.runs.begin(), trace.runs.end());
+  early.stop = trace.stop;
+  return true;
 }
 
 void Tm::take_back_early_trace(unsigned thread) {

@@ -10,7 +10,7 @@ import os
 import statistics
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -20,13 +20,15 @@ from tests.peers.traxlab import Traxlab
 from tests.validation.markdown import table
 
 ROOT = Path(__file__).resolve().parents[2]
-REPEATS = 3
+REPEATS = 5
 Row = tuple[str, str, str, bool]  # what, the figure, its target, and whether that is met
 
 
-def median_run(traxlab: Traxlab, job: Job, jobs: int = 1) -> Result:
-    runs = [traxlab.run(job, jobs) for _ in range(REPEATS)]
-    return sorted(runs, key=lambda run: run.process.wall_seconds)[REPEATS // 2]
+def median_runs(traxlab: Traxlab, cases: Sequence[tuple[Job, int]]) -> list[Result]:
+    """The cases take turns, so that a slow spell of the host falls on all alike."""
+    rounds = [[traxlab.run(job, jobs) for job, jobs in cases] for _ in range(REPEATS)]
+    return [sorted(runs, key=lambda run: run.process.wall_seconds)[REPEATS // 2]
+            for runs in zip(*rounds)]
 
 
 def cost_of_thread_cycle(result: Result) -> float:
@@ -39,14 +41,16 @@ def crowded_seconds(traxlab: Traxlab, job: Job, jobs: int) -> float:
     """With as many commands at once as there are cores."""
     cores = len(os.sched_getaffinity(0))
     with ThreadPoolExecutor(cores) as pool:
-        runs = pool.map(lambda _: median_run(traxlab, job, jobs), range(cores))
+        runs = pool.map(lambda _: median_runs(traxlab, [(job, jobs)])[0], range(cores))
         return statistics.mean(run.process.wall_seconds for run in runs)
 
 
 def measure(traxlab: Traxlab, name: str, by_tms: dict[int, Job]) -> Iterator[Row]:
-    alone = {tms: median_run(traxlab, job) for tms, job in by_tms.items()}
-    for tms in (20, 80, 256):
-        pair = median_run(traxlab, by_tms[tms], 2)
+    shared_out = (20, 80, 256)
+    runs = median_runs(traxlab, [*((job, 1) for job in by_tms.values()),
+                                 *((by_tms[tms], 2) for tms in shared_out)])
+    alone = dict(zip(by_tms, runs))
+    for tms, pair in zip(shared_out, runs[len(alone):]):
         gain = alone[tms].process.wall_seconds / pair.process.wall_seconds
         yield f"{name}, {tms} TMs: speed on 2 host threads", f"{gain:.2f}x", "1.7x", gain >= 1.7
         serial = alone[tms].serial_share
