@@ -1,4 +1,5 @@
-// Bundles the page into the folder given, with the licence of every package that went into it.
+// Bundles the page into the folder given, with the licence of every package that went into it, and
+// the programs that drive it into drivers/.
 import { copyFile, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { argv } from "node:process";
@@ -35,3 +36,14 @@ const packages = new Set(
 const licences = await Promise.all([...packages].sort().map(licenceOf));
 await writeFile(join(out, "licences.txt"), licences.join("\n\n"));
 for (const file of ["index.html", "icon.svg"]) await copyFile(join("src", file), join(out, file));
+
+await build({
+  entryPoints: ["tests/*.test.ts", "tests/screenshots.ts", "tests/smoothness.ts"],
+  outdir: "drivers",
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  packages: "external",
+  sourcemap: "inline",
+  logLevel: "warning",
+});

@@ -6,7 +6,7 @@ import ts from "typescript-eslint";
 const kMarkup = "Users' text must never be parsed as markup.";
 
 export default defineConfig(
-  { ignores: ["dist"] },
+  { ignores: ["dist", "drivers"] },
   js.configs.recommended,
   ts.configs.strictTypeChecked,
   hooks.configs["recommended-latest"],
