@@ -7,101 +7,90 @@ import { cardOf, kCardWidth, sourcesOf } from "./card";
 export type Places = Map<NodeId, Point>;
 
 const kColumnGap = 64;
-const kRowGap = 22;
+export const kRowGap = 22;
 export const kColumnStep = kCardWidth + kColumnGap;
 
-/** Each node to the right of what it reads, with few wires crossing. */
-export function layOut(nodes: GraphNode[]): Places {
-  // dagre keeps its nodes in plain objects, so it is given numbers and not the users' names.
-  const numbers = new Map(nodes.map((node, index) => [node.id, String(index)]));
+/**
+ * dagre makes a node of each column that a wire crosses, and takes about a second for this many.
+ * It also recurses along every chain.
+ */
+const kMostForDagre = { work: 3000, columns: 400 };
+
+/** A card. Layout goes by their indices, since dagre keeps names as keys of plain objects. */
+interface Box extends Point {
+  width: number;
+  height: number;
+  sources: number[];
+  /** From the right. */
+  column: number;
+}
+
+/** Each box before those that read it, but for feedback. */
+function sourcesFirst(boxes: Box[]): Box[] {
+  const order: Box[] = [];
+  const seen = new Set<Box>();
+  const stack = boxes.map((box) => ({ box, done: false }));
+  for (let top = stack.pop(); top; top = stack.pop()) {
+    const { box, done } = top;
+    if (done) order.push(box);
+    if (seen.has(box)) continue;
+    seen.add(box);
+    stack.push({ box, done: true });
+    for (const source of box.sources.flatMap((index) => boxes[index] ?? []).reverse()) {
+      stack.push({ box: source, done: false });
+    }
+  }
+  return order;
+}
+
+/** Each box in the column before its nearest reader's. Gives the columns that wires cross, in all. */
+function stackInColumns(boxes: Box[]): number {
+  const order = sourcesFirst(boxes);
+  const settled = new Set<Box>();
+  const sourcesOfBox = (box: Box) => box.sources.flatMap((index) => boxes[index] ?? []);
+  for (const box of order.toReversed()) {
+    settled.add(box);
+    for (const source of sourcesOfBox(box)) {
+      if (!settled.has(source)) source.column = Math.max(source.column, box.column + 1);
+    }
+  }
+  const heights: number[] = [];
+  let crossed = 0;
+  for (const box of order) {
+    const top = heights[box.column] ?? 0;
+    heights[box.column] = top + box.height + kRowGap;
+    box.x = -box.column * kColumnStep;
+    box.y = top + box.height / 2;
+    for (const source of sourcesOfBox(box)) crossed += Math.abs(source.column - box.column);
+  }
+  for (const box of boxes) box.y -= (heights[box.column] ?? 0) / 2;
+  return crossed;
+}
+
+function untangle(boxes: Box[]): void {
   const graph = new Graph();
   graph.setGraph({ rankdir: "LR", ranksep: kColumnGap, nodesep: kRowGap, edgesep: 6 });
-  const boxes = nodes.map((node, index) => {
-    const box = { width: kCardWidth, height: cardOf(node).height, x: 0, y: 0 };
-    graph.setNode(String(index), box);
-    return { id: node.id, box };
-  });
-  nodes.forEach((node, index) => {
-    for (const source of sourcesOf(node)) {
-      const from = numbers.get(source);
-      if (from !== undefined && source !== node.id) graph.setEdge(from, String(index), {});
-    }
+  const labels = boxes.map(({ width, height }) => ({ width, height, x: 0, y: 0 }));
+  labels.forEach((label, index) => graph.setNode(String(index), label));
+  boxes.forEach(({ sources }, index) => {
+    for (const from of sources) if (from !== index) graph.setEdge(String(from), String(index), {});
   });
   layout(graph);
+  boxes.forEach((box, index) => Object.assign(box, labels[index]));
+}
+
+/** Each node to the right of what it reads, with few wires crossing unless the graph is huge. */
+export function layOut(nodes: GraphNode[]): Places {
+  const indices = new Map(nodes.map((node, index) => [node.id, index]));
+  const boxes = nodes.map((node) => {
+    const sources = sourcesOf(node).flatMap((id) => indices.get(id) ?? []);
+    const size = { width: kCardWidth, height: cardOf(node).height };
+    return { id: node.id, ...size, sources, column: 0, x: 0, y: 0 };
+  });
+  const work = boxes.length + stackInColumns(boxes);
+  const shallow = boxes.every((box) => box.column < kMostForDagre.columns);
+  if (shallow && work <= kMostForDagre.work) untangle(boxes);
   return new Map(
-    boxes.map(({ id, box }) => [
-      id,
-      { x: Math.round(box.x - box.width / 2), y: Math.round(box.y - box.height / 2) },
-    ]),
+    boxes.map(({ id, x, y, height }) => [id, { x: Math.round(x), y: Math.round(y - height / 2) }]),
   );
-}
-
-/** The first place at or below `wanted` where a card of that height covers no other. */
-export function freePlace(
-  wanted: Point,
-  height: number,
-  nodes: GraphNode[],
-  places: Places,
-): Point {
-  const column = nodes
-    .flatMap((node) => {
-      const place = places.get(node.id);
-      const near = place && Math.abs(place.x - wanted.x) < kCardWidth;
-      return near ? [{ top: place.y, bottom: place.y + cardOf(node).height }] : [];
-    })
-    .sort((a, b) => a.top - b.top);
-  let y = wanted.y;
-  for (const { top, bottom } of column) if (y < bottom && top < y + height) y = bottom + kRowGap;
-  return { x: wanted.x, y };
-}
-
-/** To the left of a node that reads it, or else to the right of one that it reads. */
-function besideNeighbour(node: GraphNode, nodes: GraphNode[], places: Places): Point {
-  const reader = nodes.find((other) => places.has(other.id) && sourcesOf(other).includes(node.id));
-  const neighbour = reader?.id ?? sourcesOf(node).find((id) => places.has(id));
-  const place = neighbour === undefined ? undefined : places.get(neighbour);
-  if (!place) return { x: 0, y: 0 };
-  return { x: place.x + (reader ? -kColumnStep : kColumnStep), y: place.y };
-}
-
-/**
- * Where the nodes of one scope are drawn. One that has no `at` gets a place that it keeps while the
- * page is open, and which is not written to the file.
- */
-export class Placer {
-  private readonly chosen: Places = new Map();
-  private before: GraphNode[] = [];
-
-  place(nodes: GraphNode[]): Places {
-    this.followRenames(nodes);
-    const places: Places = new Map();
-    const unplaced: GraphNode[] = [];
-    for (const node of nodes) {
-      const place = node.at ? { x: node.at[0], y: node.at[1] } : this.chosen.get(node.id);
-      if (place) places.set(node.id, place);
-      else unplaced.push(node);
-    }
-    const laidOut = unplaced.length > places.size ? layOut(nodes) : undefined;
-    const alone = places.size === 0;
-    for (const node of unplaced.reverse()) {
-      const wanted = laidOut?.get(node.id) ?? besideNeighbour(node, nodes, places);
-      const place = alone ? wanted : freePlace(wanted, cardOf(node).height, nodes, places);
-      places.set(node.id, place);
-      this.chosen.set(node.id, place);
-    }
-    return places;
-  }
-
-  /** A node that comes as one of its type goes is the same node under another name. */
-  private followRenames(nodes: GraphNode[]): void {
-    const present = new Set(nodes.map((node) => node.id));
-    const gone = this.before.filter((node) => !present.has(node.id));
-    this.before = nodes;
-    for (const node of nodes.filter(({ id, at }) => !at && !this.chosen.has(id))) {
-      const index = gone.findIndex((old) => old.type === node.type);
-      const [old] = index < 0 ? [] : gone.splice(index, 1);
-      const place = old && this.chosen.get(old.id);
-      if (place) this.chosen.set(node.id, place);
-    }
-  }
 }

@@ -7,7 +7,7 @@ import { type MenuItem, openMenu } from "../widgets/Menu";
 import type { Point } from "../widgets/overlay";
 import { kHeaderHeight } from "./card";
 import { categoryColor } from "./colors";
-import { freePlace } from "./layout";
+import { freePlace } from "./placer";
 import { currentPlaces, toGraph } from "./view";
 
 /** What a new node is connected to, and the types of node that fit there. */

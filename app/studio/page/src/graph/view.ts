@@ -6,7 +6,8 @@ import { enter, nodesOf, select, studio } from "../session/store";
 import type { Point } from "../widgets/overlay";
 import { kCardWidth } from "./card";
 import type { CardNode } from "./elements";
-import { Placer, type Places } from "./layout";
+import type { Places } from "./layout";
+import { Placer } from "./placer";
 
 type Flow = Pick<ReactFlowInstance<CardNode>, "screenToFlowPosition" | "fitView">;
 
