@@ -26,12 +26,13 @@ traxlab_library(run SOURCES run_command.cc PUBLIC traxlab::app
 
 add_subdirectory(material)
 add_subdirectory(render)
+add_subdirectory(studio/preview)
 add_subdirectory(sweep)
 add_subdirectory(optimize)
 
 add_executable(traxlab main.cc disassemble_command.cc machines_command.cc new_command.cc
   optimize_command.cc sweep_command.cc)
-target_link_libraries(traxlab PRIVATE traxlab::app traxlab::isa traxlab::optimize
+target_link_libraries(traxlab PRIVATE traxlab::app traxlab::isa traxlab::optimize traxlab::preview
   traxlab::advice traxlab::compare traxlab::inspect traxlab::material_commands traxlab::render
   traxlab::run)
 set_target_properties(traxlab PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -6,6 +6,7 @@
 
 #include "app/command_table.hpp"
 #include "app/record.hpp"
+#include "app/studio/preview/worker.hpp"
 #include "app/terminal.hpp"
 #include "support/error.hpp"
 
@@ -52,6 +53,8 @@ Exit dispatch(const Arguments& words) {
     return Exit::kBadInput;
   }
   const std::string& first = words.front();
+  if (first == studio::kWorkerCommand)
+    return studio::worker_command({words.begin() + 1, words.end()});
   if (first == "help" && words.size() > 1)
     return find_command(kCommands, words[1]).function({"--help"});
   if (first == "help" || first == "--help" || first == "-h") {

@@ -30,13 +30,8 @@ struct PreviewSettings {
 
 /// What is being edited, as it stands, saved or not.
 struct PreviewSource {
-  /// A graph, which need not exist; or an MDL file, which is read from the disk.
-  std::filesystem::path file;
-  std::string text = {};  ///< of a graph
-  /// Of an MDL file: which material, unless it has only one.
-  std::string material = {};
-  /// NAME=VALUE or NODE.ATTRIBUTE=VALUE, as --arg takes them.
-  std::vector<std::string> arguments = {};
+  std::filesystem::path file;  ///< of a graph; it need not exist
+  std::string text = {};
   /// Comes back in every message that was made from this source.
   std::uint64_t revision = 0;
 };
@@ -60,8 +55,8 @@ class Previewer {
   /// Ends the workers.
   ~Previewer();
 
-  /// Call it at every change, however often: only the newest counts. Call it also when a file that
-  /// the source reads has changed on the disk.
+  /// Call it at every change, however often: only the newest counts. Call it with the same
+  /// text when a file that the graph reads has changed on the disk.
   void set_source(PreviewSource source);
 
   /// Takes a page's message whose type starts with "preview.": what to show, when, how large and on

@@ -1,0 +1,24 @@
+// What each kind of worker does with a request.
+#pragma once
+
+#include "app/studio/preview/programs.hpp"
+#include "app/studio/preview/subject.hpp"
+
+namespace traxlab::studio {
+
+/// What a worker keeps from one request to the next.
+struct Workbench {
+  Inbox inbox;
+  Programs programs;
+  Pace pace;
+  /// The last picture's own program was not yet built, so the next one's is unlikely to be.
+  bool needs_draft = true;
+};
+
+// Each answers the inbox's current request, until it is done or there is a newer one. It throws
+// what the user should be told.
+
+void draw_pictures(const Subject& subject, Workbench& bench);
+void simulate_cost(const Subject& subject, Workbench& bench);
+
+}  // namespace traxlab::studio

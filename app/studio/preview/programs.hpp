@@ -1,0 +1,39 @@
+// A worker's compiled programs. They are built on another thread, so that a build goes on through
+// edits that do not change its code.
+#pragma once
+
+#include <atomic>
+#include <future>
+#include <map>
+#include <string>
+
+#include "app/run_options.hpp"
+#include "app/studio/preview/inbox.hpp"
+
+namespace traxlab::studio {
+
+class Programs {
+ public:
+  ~Programs() { cancel(); }
+
+  /// Null unless it has been built.
+  const toolchain::CompiledProgram* find(const app::ProgramOptions& program);
+  /// Unless it is built or under way. This ends the build of any other.
+  void start(const app::ProgramOptions& program);
+  /// Null if a newer request comes first. Throws InputError if it does not build.
+  const toolchain::CompiledProgram* wait(const app::ProgramOptions& program, Inbox& inbox);
+
+ private:
+  void cancel();
+  bool has_ended(std::chrono::milliseconds within) const;
+
+  std::map<std::string, toolchain::CompiledProgram> built_;
+  std::string building_;
+  std::atomic<bool> interrupt_ = false;
+  std::future<toolchain::CompiledProgram> build_;
+};
+
+/// For this thread and all that it starts.
+void yield_to_the_preview();
+
+}  // namespace traxlab::studio
