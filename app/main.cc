@@ -78,7 +78,9 @@ Exit dispatch_and_report(const Arguments& words) {
     }
     return status;
   } catch (const std::bad_alloc&) {
-    print_error("this computer has too little memory for that machine, scene or picture");
+    print_error(
+        "this computer has too little memory for that job; try a smaller input, picture or "
+        "machine");
   } catch (const std::exception& error) {
     print_error(error.what());
   }

@@ -2,6 +2,7 @@
 
 #include <numbers>
 #include <set>
+#include <utility>
 
 #include "app/material/code_options.hpp"
 #include "app/material/material_commands.hpp"
@@ -112,7 +113,7 @@ LinkedScene with_lights(tracer::LinkedMaterials materials, const WorkloadOptions
                         const std::vector<scene::Light>& lamps, float lamp_distance) {
   const auto inputs = std::make_shared<GeneratedInputs>();
   inputs->arrays["materials"] = bytes_of(materials.table);
-  inputs->arrays["resources"] = bytes_of(materials.resources);
+  inputs->arrays["resources"] = bytes_of(std::exchange(materials.resources, {}));
   inputs->arrays["environment"] = bytes_of(sky_words(options));
   inputs->arrays["lamps"] = bytes_of(tracer::pack_lamps(lamps, lamp_distance));
   inputs->files = std::move(materials.files);

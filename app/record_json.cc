@@ -11,6 +11,7 @@
 #include "sim/config/machine_text.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/nesting.hpp"
 #include "support/text.hpp"
 
 namespace traxlab::app {
@@ -279,12 +280,11 @@ Record record_from_json(const Json& json, const std::string& origin) {
 }
 
 Record read_record(const std::filesystem::path& file) {
-  const auto limit_nesting = [&](int depth, Json::parse_event_t, Json&) {
-    if (depth > kMaxNesting) throw InputError(file, "nested too deeply for a result record");
-    return true;
-  };
+  const std::string text = read_text_file(file, {"a result record", 256 << 20});
+  // With a callback to count the levels, the parser would take quadratic time for a long list.
+  check_bracket_nesting(file, text, kMaxNesting);
   try {
-    return record_from_json(Json::parse(read_text_file(file), limit_nesting), file.string());
+    return record_from_json(Json::parse(text), file.string());
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();  // "[json.exception.ID] cause"
     throw InputError(file,

@@ -292,6 +292,7 @@ Workload prepare_workload(const WorkloadOptions& options, const std::optional<sc
   }
   WorkloadOptions with_inputs = options;
   with_inputs.layout.program.append_inputs = [&](auto& words) { inputs.append_to(words); };
+  with_inputs.layout.program.input_words = inputs.word_count();
   workload.image = lay_out_memory(with_inputs, scene);
   workload.most_free_words = workload.image.free_words;
   workload.frame = scene::find_frame_buffer(workload.image.words);

@@ -86,12 +86,38 @@ auto call_stb(Function function, std::string_view bytes, Rest... rest) {
                   static_cast<int>(std::min<std::size_t>(bytes.size(), INT_MAX)), rest...);
 }
 
+/// stb_image reports a PNG of over 1 GiB as no image at all.
+void refuse_huge_png(const std::filesystem::path& path, std::string_view bytes) {
+  if (!bytes.starts_with("\x89PNG") || bytes.size() < 24) return;
+  const auto number = [&](std::size_t at) {
+    std::uint64_t value = 0;
+    for (const char byte : bytes.substr(at, 4))
+      value = value << 8 | static_cast<std::uint8_t>(byte);
+    return value;
+  };
+  if (number(16) * number(20) <= 1 << 28) return;
+  throw InputError(path, fmt::format("an image takes up to 1 GiB, and this is {} x {} pixels",
+                                     number(16), number(20)));
+}
+
+/// Refuses a file that is too short for its pixels in any format, before they are given memory.
+void check_length(const ImageReader& image) {
+  // Deflate shrinks at most 1,032 times, and a PNG can have eight pixels in a byte.
+  constexpr double kMostPixelsInByte = 8 * 1032, kFewPixels = 1 << 20;
+  const auto bytes = static_cast<double>(image.bytes.size());
+  if (1. * image.width * image.height <= kFewPixels + kMostPixelsInByte * bytes) return;
+  throw InputError(image.name,
+                   fmt::format("the image is cut short: {} bytes cannot hold {} x {} pixels", bytes,
+                               image.width, image.height));
+}
+
 }  // namespace
 
 std::optional<ImageReader> ImageReader::open(const std::filesystem::path& name,
                                              std::string_view bytes) {
   ImageReader image{name, bytes};
   if (call_stb(stbi_info_from_memory, bytes, &image.width, &image.height, &image.channels) == 0) {
+    refuse_huge_png(name, bytes);
     return std::nullopt;
   }
   // A BMP that is stored top down reports a negative height.
@@ -105,11 +131,13 @@ template <class Channel>
 ImageReader::Pixels<Channel> ImageReader::decode(int wanted_channels) const {
   check_raw_image(name, bytes);
   if (is_hdr) check_hdr(name, bytes, width, height);
+  check_length(*this);
   constexpr std::tuple kLoaders{&stbi_load_from_memory, &stbi_load_16_from_memory,
                                 &stbi_loadf_from_memory};
   int x = 0, y = 0;
   Pixels<Channel> pixels(
       call_stb(std::get<sizeof(Channel) / 2>(kLoaders), bytes, &x, &y, nullptr, wanted_channels));
+  if (!pixels && stbi_failure_reason() == std::string_view("outofmem")) throw std::bad_alloc();
   if (!pixels) throw InputError(name, fmt::format("damaged image ({})", stbi_failure_reason()));
   if (x != width || y != height) throw InputError(name, "damaged image (it has two sizes)");
   return pixels;

@@ -30,6 +30,8 @@ static_assert(NativeOptions::kMaxJobs == native::kMaxThreads);
 
 /// How soon a deadlock or an interrupt is seen.
 constexpr int kPollMilliseconds = 10;
+/// A longer printed line is broken, as on the chip.
+constexpr std::size_t kLongestLine = 1 << 16;
 
 void check(bool succeeded, const char* call) {
   if (!succeeded) throw std::system_error(errno, std::generic_category(), call);
@@ -185,11 +187,8 @@ bool Run::pass_on_text(Worker& worker) {
       TEMP_FAILURE_RETRY(read(worker.printed.number(), block.data(), block.size()));
   check(size >= 0, "read");
   for (const char letter : std::span(block).first(size)) {
-    if (letter == '\n') {
-      end_line();
-    } else {
-      worker.line += letter;
-    }
+    if (letter != '\n') worker.line += letter;
+    if (letter == '\n' || worker.line.size() == kLongestLine) end_line();
   }
   if (size == 0 && !worker.line.empty()) end_line();
   return size != 0;

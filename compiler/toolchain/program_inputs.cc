@@ -138,7 +138,7 @@ std::uint32_t encode(const Assignment& given, const Request& request) {
 }
 
 /// Returns the address of the data.
-std::uint32_t append_array(const std::string& bytes, std::vector<std::uint32_t>& words) {
+std::uint32_t append_array(std::string_view bytes, std::vector<std::uint32_t>& words) {
   const std::size_t start = (words.size() / kDataAlignmentWords + 1) * kDataAlignmentWords;
   if (4 * start + bytes.size() >= kMaxImageBytes) {
     throw InputError("the scene and the --data files do not fit in 2 GiB of global memory");
@@ -164,7 +164,12 @@ ProgramInputs::ProgramInputs(const fs::path& executable, const std::vector<std::
   for (const std::string& text : data) {
     const Assignment given("--data", text);
     const std::uint32_t key = answered_by(given, requests).front().key;
-    arrays_[key] = read_file(given.value, {"a --data file", kMaxImageBytes});
+    files_.push_back(
+        std::make_shared<std::string>(read_file(given.value, {"a --data file", kMaxImageBytes})));
+    arrays_[key] = *files_.back();
+    if (word_count() > isa::MemoryImage::kMaxWords) {
+      given.refuse("with this one, the --data files do not fit in 2 GiB of global memory");
+    }
     file_hashes_[std::string(given.value)] = content_hash(arrays_[key]);
   }
   if (values_.size() + arrays_.size() > inputs::kMaxAnswers) {
@@ -175,9 +180,15 @@ ProgramInputs::ProgramInputs(const fs::path& executable, const std::vector<std::
   }
 }
 
-void ProgramInputs::add_array(const std::string& name, std::string bytes) {
+void ProgramInputs::add_array(const std::string& name, std::string_view bytes) {
   const std::string request = fmt::format("data{0}{1}{0}", inputs::kFieldEnd, name);
-  arrays_[inputs::key_of(request.c_str())] = std::move(bytes);
+  arrays_[inputs::key_of(request.c_str())] = bytes;
+}
+
+std::size_t ProgramInputs::word_count() const {
+  std::size_t count = 2 * inputs::kSlotCount;
+  for (const auto& [key, bytes] : arrays_) count += kDataAlignmentWords + (bytes.size() + 3) / 4;
+  return count;
 }
 
 void ProgramInputs::append_to(std::vector<std::uint32_t>& words) const {

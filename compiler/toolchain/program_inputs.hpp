@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace traxlab::toolchain {
@@ -20,8 +22,12 @@ class ProgramInputs {
   ProgramInputs(const std::filesystem::path& executable, const std::vector<std::string>& params,
                 const std::vector<std::string>& data);
 
-  /// Gives the program an array as --data would, if it asks for one of that name.
-  void add_array(const std::string& name, std::string bytes);
+  /// Gives the program an array as --data would, if it asks for one of that name. It may be
+  /// large, so it is not copied: it must outlive the calls of `append_to`.
+  void add_array(const std::string& name, std::string_view bytes);
+
+  /// The most that `append_to` appends.
+  std::size_t word_count() const;
 
   /// Appends the directory and the data to a memory image that already has its header, and sets
   /// header word TRAX_START_INPUTS to the directory's address. With no inputs, it appends nothing
@@ -34,7 +40,8 @@ class ProgramInputs {
  private:
   // Both by the key that the program looks up.
   std::map<std::uint32_t, std::uint32_t> values_;
-  std::map<std::uint32_t, std::string> arrays_;
+  std::map<std::uint32_t, std::string_view> arrays_;
+  std::vector<std::shared_ptr<const std::string>> files_;  ///< that some of those show
   std::map<std::string, std::string> file_hashes_;
 };
 

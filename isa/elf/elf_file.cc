@@ -45,7 +45,9 @@ void add_symbols(const ElfFile& file, Elf_Scn* table, std::vector<ElfFile::Symbo
 }  // namespace
 
 ElfFile::ElfFile(std::filesystem::path path)
-    : path_(std::move(path)), bytes_(read_file(path_)), elf_(nullptr, elf_end) {
+    : path_(std::move(path)),
+      bytes_(read_file(path_, {"an ELF file", 1 << 30})),
+      elf_(nullptr, elf_end) {
   if (!bytes_.starts_with(ELFMAG)) refuse("not an ELF file");
   [[maybe_unused]] static const unsigned version = elf_version(EV_CURRENT);
   elf_.reset(elf_memory(bytes_.data(), bytes_.size()));

@@ -98,6 +98,10 @@ Geometry::Geometry(std::vector<Placement> placements) : placements_(std::move(pl
   }
 }
 
+std::uint64_t Geometry::fewest_words() const {
+  return most_map_words(triangles_, placements_) + 3 * triangles_ * corner_format::words(1);
+}
+
 void Geometry::place(scene::AddressCounter& addresses, const scene::LayoutOptions& layout,
                      int texture_spaces) {
   const auto take = [&](std::uint64_t words) {
@@ -139,8 +143,9 @@ void Geometry::write(Memory memory) {
   assert(addresses.next() - address_ <= most_map_words(triangles_, placements_));
   std::fill(&memory[address_], &memory[addresses.next()], 0);
   layout.write(memory);
-  std::ranges::copy(tracer::pack_corners(scene.mesh, scene.bvh, texture_spaces_),
-                    &memory[record_.corners]);
+  scene.bvh.nodes =
+      std::vector<scene::BvhNode>();  // the largest part, and only `order` is needed from here on
+  tracer::write_corners(scene.mesh, scene.bvh, texture_spaces_, memory.subspan(record_.corners));
   areas_ = tracer::material_areas(scene.mesh);
   facets_ = tracer::facets_of(scene.mesh, scene.bvh);
   if (most_vertices_ != 0) write_vertices(scene, memory);

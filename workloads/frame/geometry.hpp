@@ -13,6 +13,8 @@ class Geometry {
   explicit Geometry(std::vector<Placement> placements);
 
   const std::vector<Placement>& placements() const { return placements_; }
+  /// `place` takes at least these.
+  std::uint64_t fewest_words() const;
   /// Takes room for any BVH of its triangles.
   void place(scene::AddressCounter& addresses, const scene::LayoutOptions& layout,
              int texture_spaces);

@@ -56,8 +56,8 @@ std::list<Geometry>::iterator LaunchWriter::find_geometry(
 }
 
 void LaunchWriter::expect(const Pass& pass) {
-  if (pass.target.texels() != 0) targets_.expect(pass.target);
-  if (pass.depth) targets_.expect(*pass.depth);
+  if (pass.target.texels() != 0) expected_words_ += targets_.expect(pass.target);
+  if (pass.depth) expected_words_ += targets_.expect(*pass.depth);
   std::uint64_t words = kWordsOf<pass_format::Pass>;
   for (const KernelCall* call : calls_of(pass)) {
     linker_.expect(*call);
@@ -77,7 +77,13 @@ void LaunchWriter::expect(const Pass& pass) {
   most_record_words_ = std::max(most_record_words_, words);
   const std::vector<Placement>& placements = pass.drawing.placements;
   if (!placements.empty() && find_geometry(placements) == geometries_.end()) {
-    geometries_.emplace_back(placements);
+    expected_words_ += geometries_.emplace_back(placements).fewest_words();
+  }
+  if (expected_words_ > isa::MemoryImage::kMaxWords && pass.node != nullptr) {
+    graph::refuse(pass.node->place,
+                  fmt::format("with '{}', the targets and layers take {} MiB, and do not fit in "
+                              "the 2 GiB of global memory",
+                              pass.name, expected_words_ * sizeof(std::uint32_t) >> 20));
   }
 }
 

@@ -40,7 +40,8 @@ class LaunchWriter {
   Targets targets_;
   std::list<Geometry> geometries_;
   std::uint64_t most_record_words_ = 0;
-  pass_format::Pass shared_{};  // the addresses that all passes have
+  std::uint64_t expected_words_ = 0;  // of the targets and the geometries
+  pass_format::Pass shared_{};        // the addresses that all passes have
   std::uint32_t records_ = 0;
   std::uint32_t next_ = 0;  // among the records
   float epsilon_ = 0;

@@ -1,6 +1,7 @@
 #include "workloads/frame/targets.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "compiler/backend/textures/image.hpp"
 
@@ -26,11 +27,12 @@ std::uint32_t take_aligned(scene::AddressCounter& addresses, std::uint64_t words
   return addresses.take(words);
 }
 
-void Targets::expect(const Target& target) {
+std::uint64_t Targets::expect(const Target& target) {
   targets_.try_emplace(target.name);
   std::uint64_t& words = storages_[storage_of(target)].words;
   const std::uint64_t needed = target.texels() * target.texel_words();
-  words = std::max(words, needed + -needed % kLineWords);
+  const std::uint64_t before = std::exchange(words, std::max(words, needed + -needed % kLineWords));
+  return words - before;
 }
 
 void Targets::place_descriptions(std::uint32_t resources, scene::AddressCounter& addresses) {

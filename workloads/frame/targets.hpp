@@ -17,7 +17,8 @@ using Memory = std::span<std::uint32_t>;
 class Targets {
  public:
   // Before they are placed, for every pass of every frame.
-  void expect(const Target& target);
+  /// Returns how many more words they need for it.
+  std::uint64_t expect(const Target& target);
   void expect_previous(const std::string& name) { targets_[name].is_remembered = true; }
 
   /// The first takes what follows the texture pack at `resources`; the second, the texels.

@@ -1,8 +1,8 @@
 #include "workloads/scene/corner_data.hpp"
 
-#include <algorithm>
 #include <bit>
-#include <tuple>
+#include <deque>
+#include <string_view>
 
 #include "workloads/scene/pbr.hpp"
 
@@ -55,36 +55,60 @@ bool needs_smooth_tangents(const Mesh& mesh, std::size_t triangle) {
          coordinates_for_tangents(mesh, triangle).index(triangle, 0) != Attribute::kAbsent;
 }
 
+/// Numbers the different keys from 0, as they come. There can be millions, for which
+/// std::unordered_map takes several times the time and twice the memory.
+class CornerNumbers {
+ public:
+  using Key = std::array<char, 3 * sizeof(Vec3)>;
+
+  std::uint32_t of(const Key& key) {
+    if (2 * keys_.size() >= slots_.size()) {
+      slots_.assign(4 * slots_.size(), kFree);
+      for (std::uint32_t number = 0; const Key& known : keys_) slot_of(known) = number++;
+    }
+    std::uint32_t& slot = slot_of(key);
+    if (slot == kFree) {
+      slot = keys_.size();
+      keys_.push_back(key);
+    }
+    return slot;
+  }
+
+ private:
+  static constexpr std::uint32_t kFree = ~0U;
+
+  std::uint32_t& slot_of(const Key& key) {
+    for (std::size_t at = std::hash<std::string_view>()({key.data(), key.size()});; ++at) {
+      std::uint32_t& slot = slots_[at & (slots_.size() - 1)];
+      if (slot == kFree || keys_[slot] == key) return slot;
+    }
+  }
+
+  std::deque<Key> keys_;
+  std::vector<std::uint32_t> slots_ = {kFree};  ///< a power of two of them
+};
+
 }  // namespace
 
 // Corners share a tangent if they have the same position, normal, coordinates and handedness. They
 // are compared by value, since a model without indices repeats its vertices.
 CornerSource::CornerSource(const Mesh& mesh) : mesh_(mesh) {
-  struct Use {
-    std::array<std::uint32_t, 9> key;
-    std::uint32_t corner;  // of the whole mesh
-    Vec3 share;
-  };
-  std::vector<Use> uses;
+  auto& [values, corners] = made_tangents_;
+  CornerNumbers numbers;
   for (std::uint32_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
     if (!needs_smooth_tangents(mesh, triangle)) continue;
+    if (corners.empty()) corners.assign(mesh.triangles.size(), {~0U, ~0U, ~0U});
     const FlatTangent flat = flat_tangent(mesh, triangle);
     const std::array<Vec3, 3> points = mesh.points(triangle);
     for (int corner = 0; corner < 3; ++corner) {
       Vec3 uv = coordinates_for_tangents(mesh, triangle).at(triangle, corner, {});
       uv.z = flat.is_mirrored ? 1 : 0;
       const std::array key{points[corner], mesh.normals.at(triangle, corner, {}), uv};
-      uses.push_back({std::bit_cast<decltype(Use::key)>(key), 3 * triangle + corner,
-                      flat.direction * angle_at(points, corner)});
+      const std::uint32_t number = numbers.of(std::bit_cast<CornerNumbers::Key>(key));
+      if (number == values.size()) values.emplace_back();
+      values[number] = values[number] + flat.direction * angle_at(points, corner);
+      corners[triangle][corner] = number;
     }
-  }
-  std::ranges::sort(uses, {}, [](const Use& use) { return std::tie(use.key, use.corner); });
-  auto& [values, corners] = made_tangents_;
-  if (!uses.empty()) corners.assign(mesh.triangles.size(), {~0U, ~0U, ~0U});
-  for (std::size_t i = 0; i < uses.size(); ++i) {
-    if (i == 0 || uses[i].key != uses[i - 1].key) values.emplace_back();
-    values.back() = values.back() + uses[i].share;
-    corners[uses[i].corner / 3][uses[i].corner % 3] = values.size() - 1;
   }
 }
 

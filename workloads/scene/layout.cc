@@ -22,8 +22,7 @@ static_assert(std::endian::native == std::endian::little, "memory dumps are litt
 
 constexpr std::uint32_t kMaxSidePixels = 65'536;
 constexpr std::uint32_t kMaxCount = 1'000'000'000;
-/// Reserved and left untouched, so that appending usual inputs does not copy the image.
-constexpr std::size_t kInputHeadroomWords = 1U << 20;
+constexpr std::uint32_t kQueueWords = 2;
 
 void check_options(const LayoutOptions& options) {
   const auto check = [](const char* name, std::uint32_t value, std::uint32_t limit) {
@@ -54,9 +53,15 @@ Header start_header(const LayoutOptions& options, AddressCounter& addresses) {
   return header;
 }
 
-std::vector<std::uint32_t> zeroed_words(std::size_t count) {
+void check_room(std::size_t words) {
+  if (words + kQueueWords <= MemoryImage::kMaxWords) return;
+  throw InputError("the picture, scene and inputs do not fit in the 2 GiB of global memory");
+}
+
+std::vector<std::uint32_t> zeroed_words(std::size_t count, const ProgramMemory& program) {
+  check_room(count + program.input_words);
   std::vector<std::uint32_t> words;
-  words.reserve(count + kInputHeadroomWords);
+  words.reserve(count + program.input_words + kQueueWords);
   // One call maps the pages in half the time that a fault for each takes.
   void* first_page = words.data();
   std::size_t bytes = count * sizeof(std::uint32_t);
@@ -70,14 +75,12 @@ std::vector<std::uint32_t> zeroed_words(std::size_t count) {
 /// Appends the inputs, and ends the image after them.
 MemoryImage finish(std::vector<std::uint32_t> words, const ProgramMemory& program) {
   if (program.append_inputs) program.append_inputs(words);
-  if (words.size() + 2 > MemoryImage::kMaxWords) {
-    throw InputError("the picture, scene and inputs do not fit in the 2 GiB of global memory");
-  }
+  check_room(words.size());
   const auto end = static_cast<std::uint32_t>(words.size());
   words[TRAX_END_MEMORY] = end;
-  words.resize(end + 2, end + 2);  // the head and tail of an empty queue
+  words.resize(end + kQueueWords, end + kQueueWords);  // the head and tail of an empty queue
   MemoryImage image;
-  image.free_words = std::min(program.free_words, MemoryImage::kMaxWords - (end + 2));
+  image.free_words = std::min(program.free_words, MemoryImage::kMaxWords - (end + kQueueWords));
   image.ranges = name_ranges(words);
   image.words = std::move(words);
   describe_machine(image, 1, 1);
@@ -95,7 +98,7 @@ MemoryImage lay_out(const Scene* scene, const LayoutOptions& options) {
   header[TRAX_START_PERMUTE] = addresses.take(kTableWords);
   header[TRAX_START_HAMMERSLEY] = addresses.take(kTableWords);
 
-  std::vector<std::uint32_t> words = zeroed_words(addresses.next());
+  std::vector<std::uint32_t> words = zeroed_words(addresses.next(), options.program);
   std::ranges::copy(header, words.begin());
   std::fill_n(&words[header[TRAX_START_ZBUFFER]], header[TRAX_NUM_PIXELS],
               std::bit_cast<std::uint32_t>(1e6F));
@@ -126,7 +129,7 @@ MemoryImage read_memory_dump(const std::filesystem::path& path, const ProgramMem
     throw InputError(
         path, fmt::format("not a memory dump, which is {} or more 32-bit words", kHeaderWords));
   }
-  std::vector<std::uint32_t> words = zeroed_words(count);
+  std::vector<std::uint32_t> words = zeroed_words(count, program);
   std::memcpy(words.data(), bytes.data(), bytes.size());
   if (words[TRAX_END_MEMORY] > count) {
     throw InputError(path, fmt::format("cut short, or not a memory dump: its header gives {} words "

@@ -18,6 +18,8 @@ struct Scene;
 struct ProgramMemory {
   /// Appends the program's own inputs, before END_MEMORY is fixed. They form the range "inputs".
   std::function<void(std::vector<std::uint32_t>& words)> append_inputs;
+  /// Room is kept for so many, so that appending them does not copy the image.
+  std::size_t input_words = 0;
   /// Cut down to what is left of the 2 GiB.
   std::uint32_t free_words = 16U << 20;  // 64 MiB
 };

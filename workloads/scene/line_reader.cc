@@ -3,13 +3,15 @@
 #include <utility>
 
 #include "support/error.hpp"
-#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace traxlab::scene {
 
-LineReader::LineReader(const std::filesystem::path& path)
-    : path_(path), text_(read_text_file(path)), at_(text_.data()), end_(at_ + text_.size()) {}
+LineReader::LineReader(const std::filesystem::path& path, const SizeLimit& limit)
+    : path_(path),
+      text_(read_text_file(path, limit)),
+      at_(text_.data()),
+      end_(at_ + text_.size()) {}
 
 void LineReader::skip_line_end() {
   if (at_ == end_) return;

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "support/files.hpp"
 #include "workloads/scene/geometry.hpp"
 #include "workloads/scene/mesh.hpp"
 
@@ -15,7 +16,7 @@ namespace traxlab::scene {
 /// calls millions of times is inline, and leans on the NUL that ends the text.
 class LineReader {
  public:
-  explicit LineReader(const std::filesystem::path& path);
+  explicit LineReader(const std::filesystem::path& path, const SizeLimit& limit = {});
   LineReader(const LineReader&) = delete;
   LineReader& operator=(const LineReader&) = delete;
 

@@ -15,6 +15,8 @@
 namespace traxlab::scene {
 namespace {
 
+constexpr std::size_t kMaxMaterials = 100'000;
+
 /// One number is a grey.
 Vec3 read_color(LineReader& reader) {
   const float red = reader.number();
@@ -85,7 +87,7 @@ void read_extra_numbers(LineReader& reader, const std::string& key, MtlExtras& e
 }  // namespace
 
 void MtlReader::read(const std::filesystem::path& path) {
-  LineReader reader(path);
+  LineReader reader(path, {"an MTL file", 64 << 20});
   report_.add_file(path);
   std::optional<MtlExtras> extras;
   const auto finish_material = [&] {
@@ -96,6 +98,9 @@ void MtlReader::read(const std::filesystem::path& path) {
     const std::string key = lower_case(spelling);
     if (key == "newmtl") {
       finish_material();
+      if (mesh_.materials.size() == kMaxMaterials) {
+        reader.fail(fmt::format("a model has at most {} materials", kMaxMaterials));
+      }
       mesh_.materials.emplace_back().name = reader.name();
       extras = MtlExtras();
     } else if (extras) {

@@ -20,6 +20,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxPolygonCorners = 20'000;  // a concave one takes quadratic time
+constexpr std::size_t kMaxValues = 3 * Mesh::kMaxTriangles;
+constexpr std::size_t kMaxListedFiles = 100'000;
 constexpr std::int64_t kMaxIndex = 1'000'000'000;
 constexpr std::uint32_t kGrey = Triangle::kGrey;
 
@@ -112,13 +114,13 @@ class ObjReader {
     if (keyword == "f") {
       read_face();
     } else if (keyword == "v") {
-      mesh_.positions.push_back(reader_.vector());
+      add_value(mesh_.positions, reader_.vector());
       while (reader_.more()) reader_.number();  // a weight, or a colour
     } else if (keyword == "vn") {
-      mesh_.normals.values.push_back(reader_.vector());
+      add_value(mesh_.normals.values, reader_.vector());
     } else if (keyword == "vt") {
       const auto optional = [&] { return reader_.more() ? reader_.number() : 0.F; };
-      mesh_.texture_coordinates.values.push_back({reader_.number(), optional(), optional()});
+      add_value(mesh_.texture_coordinates.values, {reader_.number(), optional(), optional()});
     } else if (keyword == "usemtl") {
       material_uses_.push_back({reader_.name(), mesh_.triangles.size(), reader_.line()});
     } else if (keyword == "mtllib") {
@@ -126,6 +128,13 @@ class ObjReader {
     } else {
       read_other(keyword);
     }
+  }
+
+  void add_value(std::vector<Vec3>& values, Vec3 value) {
+    if (values.size() == kMaxValues) {
+      reader_.fail(fmt::format("a model has at most {} each of v, vt and vn", kMaxValues));
+    }
+    values.push_back(value);
   }
 
   void read_other(std::string_view keyword) {
@@ -261,12 +270,21 @@ class ObjReader {
   std::vector<Vec3> points_;
 };
 
+void check_list_length(const fs::path& path) {
+  LineReader list(path);
+  for (std::size_t count = 1; list.next_line(); ++count) {
+    if (count > kMaxListedFiles)
+      list.fail(fmt::format("a list has at most {} files", kMaxListedFiles));
+  }
+}
+
 }  // namespace
 
 Mesh read_obj(const fs::path& path, LoadReport& report, bool map_textures) {
   Mesh mesh;
   MtlReader mtl_reader(mesh, report, map_textures);
   if (lower_case(path.extension().native()) == ".objl") {
+    check_list_length(path);
     LineReader list(path);
     report.add_file(path);
     while (list.next_line()) {

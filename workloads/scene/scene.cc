@@ -71,10 +71,7 @@ void warn_if_coarse(const Mesh& mesh, const std::filesystem::path& path, LoadRep
 }  // namespace
 
 void LoadReport::add_file(const std::filesystem::path& path) {
-  const auto same = [&](const std::filesystem::path& file) {
-    return file.native() == path.native();
-  };
-  if (std::ranges::none_of(files, same)) files.push_back(path);
+  if (names_.insert(path.native()).second) files.push_back(path);
 }
 
 Mesh read_model(const std::filesystem::path& path, LoadReport& report, bool map_textures) {

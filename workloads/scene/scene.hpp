@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,9 @@ struct LoadReport {
   std::vector<std::string> warnings;
 
   void add_file(const std::filesystem::path& path);
+
+ private:
+  std::set<std::string> names_;  ///< of `files`
 };
 
 struct Scene {

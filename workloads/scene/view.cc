@@ -12,7 +12,7 @@ class NumberFile {
   NumberFile(const std::filesystem::path& path, std::size_t count, std::string_view meaning)
       : path_(path) {
     const std::string needs = fmt::format("the file needs {} numbers ({})", count, meaning);
-    LineReader reader(path);
+    LineReader reader(path, {"a view or light file", 1 << 20});
     while (reader.next_line()) {
       while (reader.more()) {
         numbers_.push_back({reader.number(), reader.line()});

@@ -66,12 +66,13 @@ Vec3 Environment::direction(std::size_t column, std::size_t row) const {
 }
 
 Environment read_environment(const std::filesystem::path& file) {
-  const backend::Image image = backend::read_image(
-      file, ir::Value::of_resource(ir::basic_type(ir::TypeKind::kTexture2d), {}));
-  if (image.texel_count() > kMostEnvironmentTexels) {
+  const auto check_size = [&](int width, int height) {
+    if (1. * width * height <= kMostEnvironmentTexels) return;
     throw InputError(file, fmt::format("{} x {} texels are more than an environment's 8192 x 4096",
-                                       image.width, image.height));
-  }
+                                       width, height));
+  };
+  const backend::Image image = backend::read_image(
+      file, ir::Value::of_resource(ir::basic_type(ir::TypeKind::kTexture2d), {}), check_size);
   Environment map{image.width, image.height, {}};
   map.texels.reserve(image.texel_count());
   for (std::size_t i = 0; i < image.texel_count(); ++i) {

@@ -5,6 +5,7 @@
 
 #include "workloads/programs/material/table_format.hpp"
 #include "workloads/scene/corner_data.hpp"
+#include "workloads/scene/memory_map.hpp"
 #include "workloads/tracer/material_traits.hpp"
 
 namespace traxlab::tracer {
@@ -47,19 +48,21 @@ void append_lamp(Words& words, const scene::Light& light) {
 
 }  // namespace
 
-Words pack_corners(const scene::Mesh& mesh, const scene::Bvh& bvh, int texture_spaces) {
+void write_corners(const scene::Mesh& mesh, const scene::Bvh& bvh, int texture_spaces,
+                   std::span<std::uint32_t> words) {
   const scene::CornerSource source(mesh);
-  Words words;
-  words.reserve(bvh.order.size() * 3 * corner_format::words(texture_spaces));
+  scene::WordWriter out(words, 0);
   for (const std::uint32_t triangle : bvh.order) {
     for (const scene::CornerData& corner : source.at(triangle)) {
-      append(words, corner.tangent_u);
-      append(words, corner.tangent_v);
-      for (int space = 1; space < texture_spaces; ++space) {
-        append(words, corner.texture_spaces[space]);
-      }
+      out.put(corner.tangent_u, corner.tangent_v);
+      for (int space = 1; space < texture_spaces; ++space) out.put(corner.texture_spaces[space]);
     }
   }
+}
+
+Words pack_corners(const scene::Mesh& mesh, const scene::Bvh& bvh, int texture_spaces) {
+  Words words(bvh.order.size() * 3 * corner_format::words(texture_spaces));
+  write_corners(mesh, bvh, texture_spaces, words);
   return words;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "workloads/scene/scene.hpp"
@@ -13,6 +14,9 @@ namespace traxlab::tracer {
 /// Tangents and further texture spaces, in the order of the memory map's triangles.
 std::vector<std::uint32_t> pack_corners(const scene::Mesh& mesh, const scene::Bvh& bvh,
                                         int texture_spaces);
+/// The same, at the start of `words`.
+void write_corners(const scene::Mesh& mesh, const scene::Bvh& bvh, int texture_spaces,
+                   std::span<std::uint32_t> words);
 
 /// Of the triangles of each of the mesh's materials.
 std::vector<double> material_areas(const scene::Mesh& mesh);

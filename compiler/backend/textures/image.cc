@@ -11,6 +11,8 @@
 namespace traxlab::backend {
 namespace {
 
+using Float4 = float __attribute__((vector_size(16)));
+
 struct Tap {
   std::uint32_t index;
   float weight;
@@ -30,19 +32,56 @@ std::vector<std::vector<Tap>> box_taps(std::uint64_t from, std::uint64_t to) {
   return taps;
 }
 
-Rgba weighted_sum(const Image& image, const std::vector<Tap>& xs, const std::vector<Tap>& ys,
-                  const std::vector<Tap>& zs) {
-  Rgba sum = {};
-  for (const Tap& z : zs) {
-    for (const Tap& y : ys) {
-      const std::size_t row = (std::size_t{z.index} * image.height + y.index) * image.width;
-      for (const Tap& x : xs) {
-        const Rgba texel = image.texel(row + x.index);
-        for (int c = 0; c < 4; ++c) sum[c] += texel[c] * (x.weight * y.weight * z.weight);
-      }
+/// To the nearest, as std::lrint does, but with no call. `value` is from 0 to 2^23.
+std::uint32_t rounded(float value) { return static_cast<std::uint32_t>(value + 0x1p23F - 0x1p23F); }
+
+/// Between the words of an encoding and linear light. It holds the tables, so that a loop over
+/// millions of texels does not look for them each time.
+class Coding {
+ public:
+  explicit Coding(Image::Encoding encoding) : encoding_(encoding) {}
+
+  Rgba decode(const std::uint32_t* words, std::size_t index) const {
+    if (encoding_ == Image::Encoding::kFloats) {
+      const std::uint32_t* const first = &words[4 * index];
+      return std::bit_cast<Rgba>(std::array{first[0], first[1], first[2], first[3]});
     }
+    const std::uint32_t bytes = words[index];
+    return {colors_[bytes & 255], colors_[bytes >> 8 & 255], colors_[bytes >> 16 & 255],
+            alphas_[bytes >> 24]};
   }
-  return sum;
+
+  void append(std::vector<std::uint32_t>& words, const Rgba& linear) const {
+    if (encoding_ == Image::Encoding::kFloats) {
+      for (const float value : linear) words.push_back(std::bit_cast<std::uint32_t>(value));
+      return;
+    }
+    const auto byte = [&](int channel) {
+      const float value = std::min(linear[channel], 1.F);
+      const bool is_srgb = encoding_ == Image::Encoding::kSrgbBytes && channel < 3;
+      return is_srgb ? srgb_byte(value) : rounded(value * 255);
+    };
+    words.push_back(byte(0) | byte(1) << 8 | byte(2) << 16 | byte(3) << 24);
+  }
+
+ private:
+  Image::Encoding encoding_;
+  const float* alphas_ = decoding_table(Image::Encoding::kLinearBytes).data();
+  const float* colors_ =
+      encoding_ == Image::Encoding::kSrgbBytes ? decoding_table(encoding_).data() : alphas_;
+};
+
+/// Adds a row of the larger image to the sums for a row of the smaller.
+void add_row(const Coding& coding, const std::uint32_t* row,
+             const std::vector<std::vector<Tap>>& columns, const Tap& y, const Tap& z,
+             std::vector<Float4>& sums) {
+  for (std::size_t column = 0; column < sums.size(); ++column) {
+    Float4 sum = sums[column];
+    for (const Tap& x : columns[column]) {
+      sum += std::bit_cast<Float4>(coding.decode(row, x.index)) * (x.weight * y.weight * z.weight);
+    }
+    sums[column] = sum;
+  }
 }
 
 std::array<float, 256> tabulate(float (*decode)(float)) {
@@ -76,7 +115,7 @@ std::uint32_t srgb_byte(float linear) {
     }
     return bytes;
   }();
-  return kBytes[std::lrint(linear * kSteps)];
+  return kBytes[rounded(linear * kSteps)];
 }
 
 const std::array<float, 256>& decoding_table(Image::Encoding encoding) {
@@ -85,30 +124,9 @@ const std::array<float, 256>& decoding_table(Image::Encoding encoding) {
   return kTables[static_cast<int>(encoding)];
 }
 
-Rgba Image::texel(std::size_t index) const {
-  if (encoding == Encoding::kFloats) {
-    const std::uint32_t* const first = &words[4 * index];
-    return std::bit_cast<Rgba>(std::array{first[0], first[1], first[2], first[3]});
-  }
-  const std::array<float, 256>& table = decoding_table(encoding);
-  const std::uint32_t bytes = words[index];
-  return {table[bytes & 255], table[bytes >> 8 & 255], table[bytes >> 16 & 255],
-          static_cast<float>(bytes >> 24) / 255};
-}
+Rgba Image::texel(std::size_t index) const { return Coding(encoding).decode(words.data(), index); }
 
-void Image::append(const Rgba& linear) {
-  if (encoding == Encoding::kFloats) {
-    for (const float value : linear) words.push_back(std::bit_cast<std::uint32_t>(value));
-    return;
-  }
-  std::uint32_t bytes = 0;
-  for (int channel = 0; channel < 4; ++channel) {
-    const float value = std::min(linear[channel], 1.F);
-    const bool is_srgb = encoding == Encoding::kSrgbBytes && channel < 3;
-    bytes |= (is_srgb ? srgb_byte(value) : std::lrint(value * 255)) << (8 * channel);
-  }
-  words.push_back(bytes);
-}
+void Image::append(const Rgba& linear) { Coding(encoding).append(words, linear); }
 
 Image sized_image(const std::filesystem::path& file, int width, int height,
                   Image::Encoding encoding) {
@@ -126,11 +144,19 @@ Image halved(const Image& image, bool is_volume) {
   Image small = {half(image.width), half(image.height), is_volume ? half(image.depth) : image.depth,
                  image.encoding};
   small.words.reserve(small.texel_count() * small.texel_words());
+  const Coding coding(image.encoding);
   const auto columns = box_taps(image.width, small.width);
   const auto rows = box_taps(image.height, small.height);
   for (const std::vector<Tap>& zs : box_taps(image.depth, small.depth)) {
     for (const std::vector<Tap>& ys : rows) {
-      for (const std::vector<Tap>& xs : columns) small.append(weighted_sum(image, xs, ys, zs));
+      std::vector<Float4> sums(small.width);
+      for (const Tap& z : zs) {
+        for (const Tap& y : ys) {
+          const std::size_t row = (std::size_t{z.index} * image.height + y.index) * image.width;
+          add_row(coding, &image.words[row * image.texel_words()], columns, y, z, sums);
+        }
+      }
+      for (const Float4 sum : sums) coding.append(small.words, std::bit_cast<Rgba>(sum));
     }
   }
   return small;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <vector>
 
 #include "compiler/ir/value.hpp"
@@ -32,6 +33,9 @@ struct Image {
   Rgba texel(std::size_t index) const;
   void append(const Rgba& linear);
 };
+
+/// Told an image's width and height before it is decoded, so that it can refuse them.
+using SizeCheck = std::function<void(int width, int height)>;
 
 /// With no words yet. Throws an InputError that names `file` if it would be empty or too large.
 Image sized_image(const std::filesystem::path& file, int width, int height,

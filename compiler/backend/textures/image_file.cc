@@ -51,13 +51,15 @@ void take_texels(Image& image, const ImageReader& reader) {
   }
 }
 
-Decoded decode_picture(const fs::path& file, const std::string& contents) {
+Decoded decode_picture(const fs::path& file, const std::string& contents,
+                       const SizeCheck& check_size) {
   const std::optional<ImageReader> reader = ImageReader::open(file, contents);
   if (!reader) {
     throw InputError(file,
                      "the built-in runtime reads PNG, JPEG, EXR, HDR, DDS, TGA, BMP, GIF, PSD and "
                      "binary PPM, and this is none of them");
   }
+  check_size(reader->width, reader->height);
   const bool is_deep = reader->is_hdr || reader->is_16_bit;
   Image image = sized_image(file, reader->width, reader->height,
                             is_deep ? Encoding::kFloats : Encoding::kLinearBytes);
@@ -71,13 +73,14 @@ Decoded decode_picture(const fs::path& file, const std::string& contents) {
   return {std::move(image), reader->is_hdr};
 }
 
-Decoded decode(const fs::path& file, const std::string& contents, const std::string& layer) {
+Decoded decode(const fs::path& file, const std::string& contents, const std::string& layer,
+               const SizeCheck& check_size) {
   if (contents.starts_with("v/1\1")) return {decode_exr(file, contents, layer), true};
   if (!layer.empty()) {
     throw InputError(file, fmt::format("the selector must be R, G, B or A: there is no {} in it",
                                        ir::quote(layer)));
   }
-  if (!contents.starts_with("DDS ")) return decode_picture(file, contents);
+  if (!contents.starts_with("DDS ")) return decode_picture(file, contents, check_size);
   Image image = decode_dds(file, contents);
   const bool is_hdr = image.encoding == Encoding::kFloats;
   return {std::move(image), is_hdr};
@@ -154,14 +157,15 @@ void take_as_srgb(Image& image) {
 
 }  // namespace
 
-Image read_image(const fs::path& file, const ir::Value& texture) {
+Image read_image(const fs::path& file, const ir::Value& texture, const SizeCheck& check_size) {
   if (texture.type()->is(ir::TypeKind::kTexturePtex)) {
     throw InputError(file, "only a renderer's own runtime can read a texture_ptex");
   }
   const ir::Resource& resource = texture.as_resource();
   const Selector selector(resource.selector);
-  auto [image, is_hdr] =
-      decode(file, resource.contents ? *resource.contents : read_file(file), selector.layer);
+  auto [image, is_hdr] = decode(file, resource.contents ? *resource.contents : read_file(file),
+                                selector.layer, check_size);
+  check_size(static_cast<int>(image.width), static_cast<int>(image.height));
   give_shape(image, texture.type(), file);
   flip_rows(image);
   if (selector.channel >= 0) select_channel(image, selector.channel);

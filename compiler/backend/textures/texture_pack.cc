@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <deque>
+#include <future>
 #include <map>
 
 #include "compiler/backend/measured/light_profile.hpp"
@@ -9,6 +11,7 @@
 #include "compiler/backend/textures/image_file.hpp"
 #include "compiler/backend/textures/image_set.hpp"
 #include "support/error.hpp"
+#include "support/worker_pool.hpp"
 
 namespace traxlab::backend {
 namespace {
@@ -18,9 +21,53 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMostPackWords = std::size_t{1} << 29;
 constexpr std::size_t kMostPlacesInSet = 1 << 20;
 
+/// The largest first.
+using Levels = std::vector<Image>;
+
+Levels read_levels(const fs::path& file, const ir::Value& texture, bool mipmaps) {
+  Levels levels;
+  const Image& image = levels.emplace_back(read_image(file, texture));
+  const bool is_volume = texture.type()->is(ir::TypeKind::kTexture3d);
+  const std::uint32_t longest = std::max({image.width, image.height, is_volume ? image.depth : 1});
+  const std::size_t count = mipmaps ? std::bit_width(longest) : 1;
+  while (levels.size() < count) levels.push_back(halved(levels.back(), is_volume));
+  return levels;
+}
+
+/// Gives images, or their faults, in the order in which they were listed. Decoding is most of the
+/// time that a textured scene takes to load, so other threads work a few images ahead.
+class ImageQueue {
+ public:
+  explicit ImageQueue(bool mipmaps) : mipmaps_(mipmaps) {}
+
+  void list(const fs::path& file, const ir::Value& texture) { listed_.emplace_back(file, texture); }
+
+  Levels take() {
+    for (; !listed_.empty() && started_.size() < width_; listed_.pop_front()) {
+      const auto& [file, texture] = listed_.front();
+      // With both policies, it is deferred if no thread can be started.
+      const auto where =
+          started_.empty() ? std::launch::deferred : std::launch::async | std::launch::deferred;
+      started_.push_back(std::async(where, read_levels, file, texture, mipmaps_));
+    }
+    Levels levels = started_.front().get();
+    started_.pop_front();
+    return levels;
+  }
+
+ private:
+  /// Each may hold gigabytes.
+  static constexpr unsigned kMostAtOnce = 4;
+
+  bool mipmaps_;
+  unsigned width_ = std::min(available_cores(), kMostAtOnce);
+  std::deque<std::pair<fs::path, ir::Value>> listed_;
+  std::deque<std::future<Levels>> started_;
+};
+
 class Packer {
  public:
-  explicit Packer(bool mipmaps) : mipmaps_(mipmaps) {}
+  explicit Packer(bool mipmaps) : images_(mipmaps) {}
 
   TexturePack pack(const material::ResourceTable& table) && {
     const std::array lists = {&table.textures(), &table.light_profiles(), &table.measurements()};
@@ -28,6 +75,7 @@ class Packer {
       words_.push_back(list->size());
       words_.resize(words_.size() + list->size());
     }
+    for (const ir::Value& texture : table.textures()) list_images(texture);
     std::size_t place = 1;
     for (const std::vector<ir::Value>* list : lists) {
       ++place;
@@ -48,6 +96,14 @@ class Packer {
     }
   }
 
+  void list_images(const ir::Value& texture) {
+    const ir::Resource& resource = texture.as_resource();
+    const ImageSet& set =
+        sets_.emplace_back(resource.contents ? ImageSet() : find_image_set(resource.file));
+    if (set.files.empty()) images_.list(resource.file, texture);
+    for (const auto& [at, file] : set.files) images_.list(file, texture);
+  }
+
   std::uint32_t add(const ir::Value& resource) {
     const fs::path& file = resource.as_resource().file;
     const std::uint32_t address = end();
@@ -56,9 +112,9 @@ class Packer {
     } else if (resource.type()->is(ir::TypeKind::kBsdfMeasurement)) {
       append_measurement(words_, read_mbsdf(file));
     } else {
-      const ImageSet set = resource.as_resource().contents ? ImageSet() : find_image_set(file);
-      return set.has_tiles || set.has_frames ? 0 - add_set(set, resource)
-                                             : add_image(file, resource);
+      const ImageSet set = std::move(sets_.front());
+      sets_.pop_front();
+      return set.files.empty() ? add_image(file, resource) : 0 - add_set(set, resource);
     }
     files_.push_back(file);
     check_room(file, 0);
@@ -76,21 +132,19 @@ class Packer {
   }
 
   std::uint32_t add_image(const fs::path& file, const ir::Value& texture) {
-    Image image = read_image(file, texture);
+    const Levels levels = images_.take();
     if (!texture.as_resource().contents) files_.push_back(file);
-    const bool is_volume = texture.type()->is(ir::TypeKind::kTexture3d);
-    const std::uint32_t longest =
-        std::max({image.width, image.height, is_volume ? image.depth : 1});
-    const std::uint32_t levels = mipmaps_ ? std::bit_width(longest) : 1;
-    const std::uint32_t decoding = decoding_address(image.encoding), address = end();
-    words_.insert(words_.end(), {levels, decoding});
-    words_.resize(words_.size() + 4 * levels);
-    for (std::uint32_t level = 0; level < levels; ++level) {
-      if (level > 0) image = halved(image, is_volume);
-      check_room(file, image.words.size());
-      std::ranges::copy(std::array{image.width, image.height, image.depth, end()},
-                        &words_[address + 2 + 4 * level]);
+    const std::uint32_t decoding = decoding_address(levels[0].encoding), address = end();
+    std::size_t size = 2 + 4 * levels.size();
+    for (const Image& image : levels) size += image.words.size();
+    check_room(file, size);
+    if (end() + size > words_.capacity()) words_.reserve(2 * words_.size() + size);
+    words_.insert(words_.end(), {static_cast<std::uint32_t>(levels.size()), decoding});
+    words_.resize(words_.size() + 4 * levels.size());
+    for (std::size_t entry = address + 2; const Image& image : levels) {
+      std::ranges::copy(std::array{image.width, image.height, image.depth, end()}, &words_[entry]);
       words_.insert(words_.end(), image.words.begin(), image.words.end());
+      entry += 4;
     }
     return address;
   }
@@ -122,7 +176,8 @@ class Packer {
     return address;
   }
 
-  bool mipmaps_;
+  ImageQueue images_;
+  std::deque<ImageSet> sets_;  ///< of the textures that are yet to be added
   std::vector<std::uint32_t> words_ = {TexturePack::kFormat};
   std::vector<fs::path> files_;
   std::map<Image::Encoding, std::uint32_t> tables_;

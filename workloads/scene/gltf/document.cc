@@ -83,6 +83,15 @@ void check_version(const fs::path& path, const nlohmann::json& root) {
   }
 }
 
+/// Many buffers may name one file.
+void check_buffer_lengths(const fs::path& path, const nlohmann::json& buffers) {
+  constexpr SizeLimit kAllBuffers = {"a model, with all its buffers,"};
+  std::uint64_t total = 0;
+  for (const nlohmann::json& buffer : buffers) {
+    kAllBuffers.check(path, total += buffer["byteLength"].get<std::uint64_t>());
+  }
+}
+
 /// We load the buffers, and tinygltf takes them in turn as if they were its files.
 tinygltf::FsCallbacks handing_over(std::span<Bytes>& buffers) {
   using Left = std::span<Bytes>;
@@ -123,6 +132,7 @@ Document::Document(fs::path path, LoadReport& report) : path_(std::move(path)), 
   const std::vector<std::string> none;
   check_extensions(root.value("extensionsRequired", none), root.value("extensionsUsed", none));
 
+  check_buffer_lengths(path_, root["buffers"]);
   std::vector<Bytes> buffers;
   for (nlohmann::json& buffer : root["buffers"]) {
     const std::string where = fmt::format("buffers[{}]", buffers.size());
@@ -134,6 +144,7 @@ Document::Document(fs::path path, LoadReport& report) : path_(std::move(path)), 
       fail(where, fmt::format("its byteLength is {}, and it has {} bytes", length, bytes.size()));
     }
     bytes.resize(length);
+    if (length < bytes.capacity() / 2) bytes.shrink_to_fit();
     buffer["uri"] = where;
   }
   // It is optional, but tinygltf requires it.

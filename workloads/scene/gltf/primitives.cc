@@ -76,12 +76,16 @@ class Primitives::Reader {
   }
 
   Morphed morphed(const std::string& name, int components, std::span<const double> weights) const {
+    constexpr std::size_t kMostTargets = 1024;
     Morphed result{attribute(name, components, components), {}};
     for (std::size_t i = 0; i < std::min(weights.size(), primitive_.targets.size()); ++i) {
       if (weights[i] == 0) continue;
       const Accessor* target = owner_.accessors_.find(
           primitive_.targets[i], name, {3, 3, vertices_}, fmt::format("{}.targets[{}]", where_, i));
       if (target != nullptr) result.targets.emplace_back(target, weights[i]);
+      if (result.targets.size() > kMostTargets) {
+        document_.fail(where_, fmt::format("over {} morph targets have a weight", kMostTargets));
+      }
     }
     return result;
   }
