@@ -35,6 +35,7 @@ function strongest(picture: Buffer): number {
 
 suite("building", (it) => {
   it("a material from nothing", {}, async (user) => {
+    await user.page.getByLabel("Size of the preview").selectOption("25%");
     await user.add("diffuse", "paint", [520, 200]);
     await user.type("tint", "#d02010");
     assert.equal(strongest(await user.picture()), 0);

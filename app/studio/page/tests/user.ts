@@ -185,7 +185,7 @@ export class User {
   /** Likewise for the simulated cycles. */
   async cycles(): Promise<number> {
     const panel = this.page.locator(
-      `[data-testid="cost"][data-revision="${await this.revision()}"]`,
+      `[data-testid="cost"][data-state="done"][data-revision="${await this.revision()}"]`,
     );
     return Number(await panel.getAttribute("data-cycles"));
   }
