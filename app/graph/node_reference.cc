@@ -47,19 +47,6 @@ std::string result_types(const graph::NodeType& type) {
   return joined(names);
 }
 
-std::string written_default(const ir::Expr* value) {
-  if (value == nullptr) return "";
-  if (value->kind == ir::ExprKind::kVariable) return "as " + value->variable->name;
-  if (value->is_constant() && !value->type->declarative) {
-    const bool is_nothing =
-        !value->type->fields.empty() && value->value == ir::Value::zero(value->type);
-    return is_nothing ? "none" : printable(graph::to_yaml(value->value));
-  }
-  if (value->kind == ir::ExprKind::kCall)
-    return value->function->name + (value->operands.empty() ? "()" : "(...)");
-  return value->type->declarative ? "none" : "computed";
-}
-
 std::string attribute_notes(const ir::Variable& parameter) {
   Cells notes;
   add_once(notes, described(parameter.annotations));
@@ -144,6 +131,19 @@ void for_each_category(const NodeTypes& types, const Visit& visit) {
 }
 
 }  // namespace
+
+std::string written_default(const ir::Expr* value) {
+  if (value == nullptr) return "";
+  if (value->kind == ir::ExprKind::kVariable) return "as " + value->variable->name;
+  if (value->is_constant() && !value->type->declarative) {
+    const bool is_nothing =
+        !value->type->fields.empty() && value->value == ir::Value::zero(value->type);
+    return is_nothing ? "none" : printable(graph::to_yaml(value->value));
+  }
+  if (value->kind == ir::ExprKind::kCall)
+    return value->function->name + (value->operands.empty() ? "()" : "(...)");
+  return value->type->declarative ? "none" : "computed";
+}
 
 std::string node_list(const NodeTypes& types, const Style& style) {
   std::string text;

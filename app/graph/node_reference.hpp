@@ -18,4 +18,7 @@ std::string node_description(const graph::NodeType& type, const Style& style);
 /// docs/nodes.md
 std::string node_reference(const NodeTypes& types);
 
+/// A parameter's default in words: "0.5", "as roughness", "uv()". Empty if there is none.
+std::string written_default(const ir::Expr* value);
+
 }  // namespace traxlab::app

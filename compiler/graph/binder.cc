@@ -339,6 +339,7 @@ void Binder::bind_whole(Draft& draft) {
     bind_code(draft);
   } else {
     const ir::Function& function = choose_overload(draft);
+    draft.chosen = &function;
     for (const ir::Variable* parameter : function.parameters) {
       node.attributes.push_back({parameter->name, parameter->type, parameter});
       bind(draft, draft.slots[draft.slot_index(parameter->name)], node.attributes.back());
@@ -351,6 +352,20 @@ void Binder::bind_whole(Draft& draft) {
     node.function = function.is_generic() ? &sized_function(function, node.attributes) : &function;
   }
   node.type = node.function->result;
+}
+
+bool guess_types(Draft& draft) {
+  if (draft.overloads.empty()) return false;
+  const ir::Function& function = draft.chosen != nullptr ? *draft.chosen : *draft.overloads.front();
+  const auto agrees = [&](const ir::Function* other) { return other->result == function.result; };
+  if (draft.chosen == nullptr && !std::ranges::all_of(draft.overloads, agrees)) return false;
+  if (function.result->is_deferred_array()) return false;
+  Node& node = *draft.node;
+  node.type = function.result;
+  for (const ir::Variable* parameter : std::span(function.parameters).subspan(node.attributes.size())) {
+    node.attributes.push_back({parameter->name, parameter->type, parameter});
+  }
+  return true;
 }
 
 }  // namespace traxlab::graph

@@ -56,4 +56,8 @@ class Binder {
   std::map<const Yaml*, const ir::Function*> compiled_;  // once for all uses of a subgraph
 };
 
+/// Gives a node that could not be bound the types that it will most likely have. False if there is
+/// no telling.
+bool guess_types(Draft& draft);
+
 }  // namespace traxlab::graph

@@ -19,21 +19,7 @@ namespace {
 /// size of a file by no more than this, however they nest.
 constexpr std::size_t kLargestExpanded = 32;
 constexpr std::size_t kMostNamedInCycle = 100;
-
-struct Step {
-  static constexpr int kOutput = Port::kOutput;
-  static constexpr int kResult = -2;  ///< what a subgraph's output is connected to
-
-  Draft* draft;
-  int slot = kOutput;
-
-  Progress& progress() const {
-    return slot == kOutput   ? draft->output
-           : slot == kResult ? draft->result
-                             : draft->slots[slot].progress;
-  }
-  bool operator==(const Step&) const = default;
-};
+constexpr int kMostErrorsInSketch = 1000;
 
 /// What a definition's prototype has shown.
 struct Survey {
@@ -44,17 +30,14 @@ struct Survey {
   const Subgraph* shared = nullptr;
 };
 
-/// A hosted node that gives a texture.
-bool is_pass(const Node& node) {
-  if (node.kind != Node::Kind::kHost || node.type == nullptr) return false;
-  return (node.type->fields.empty() ? node.type : node.type->part(0))->is_texture();
-}
-
 class GraphChecker {
  public:
-  GraphChecker(Graph::Data& data, mdl::Loader& loader)
+  GraphChecker(Graph::Data& data, mdl::Loader& loader, Findings& findings)
       : data_(data),
-        drafts_(loader, data.documents, data.storage, errors_),
+        is_sketch_(data.documents.is_sketch),
+        errors_(findings.errors),
+        reads_(findings.reads),
+        drafts_(findings.drafts.emplace(loader, data.documents, data.storage, errors_)),
         binder_(drafts_, loader, data.documents) {}
 
   void check() {
@@ -65,6 +48,7 @@ class GraphChecker {
     for (std::size_t next = 0; next < drafts_.all().size() && !has_enough_errors();) {
       check_all_of(drafts_.all()[next++]);
     }
+    if (is_sketch_) return;
     if (!errors_.empty()) throw_errors();
     for (const Draft& draft : drafts_.all()) {
       if (!is_in_use(draft)) continue;
@@ -80,9 +64,12 @@ class GraphChecker {
     Step step;
     std::vector<Step> reads = {};
     std::size_t next = 0;
+    bool reads_failure = false;
   };
 
-  bool has_enough_errors() const { return std::ssize(errors_) >= mdl::kMaxErrors; }
+  bool has_enough_errors() const {
+    return std::ssize(errors_) >= (is_sketch_ ? kMostErrorsInSketch : mdl::kMaxErrors);
+  }
 
   [[noreturn]] void throw_errors() {
     drop_repeats(errors_);
@@ -123,8 +110,18 @@ class GraphChecker {
   }
 
   void finish(Progress outcome) {
-    stack_.back().step.progress() = outcome;
+    const Step step = stack_.back().step;
+    const bool is_guessed = is_sketch_ && outcome == Progress::kFailed &&
+                            step.slot == Step::kOutput && guess_types(*step.draft);
+    step.progress() = is_guessed ? Progress::kDone : outcome;
     stack_.pop_back();
+  }
+
+  /// In a sketch, a bad attribute does not hide the type of its node's output.
+  bool is_settled(Step read, Step reader) const {
+    const bool is_own = read.draft == reader.draft && read.slot >= 0 && reader.slot < 0;
+    return read.progress() == Progress::kDone ||
+           (is_sketch_ && is_own && read.progress() == Progress::kFailed);
   }
 
   /// Takes the top step, or one that it reads, a little further.
@@ -135,17 +132,22 @@ class GraphChecker {
     if (frame.next < frame.reads.size()) {
       const Step read = frame.reads[frame.next];
       if (read.progress() == Progress::kStarted) refuse_cycle(read);
-      if (read.progress() == Progress::kFailed) return finish(Progress::kFailed);
-      if (read.progress() == Progress::kDone) ++frame.next;
-      if (read.progress() == Progress::kWaiting) stack_.push_back({read});
+      if (read.progress() == Progress::kWaiting) return stack_.push_back({read});
+      ++frame.next;
+      if (is_settled(read, step)) return;
+      if (!is_sketch_) return finish(Progress::kFailed);
+      frame.reads_failure = true;  // a cycle may lie behind the other reads
       return;
     }
+    if (frame.reads_failure) return finish(Progress::kFailed);
     // What a subgraph reads is known in full only after its prototype.
     if (step.progress() == Progress::kWaiting || step.draft->definition != nullptr) {
       step.progress() = Progress::kStarted;
       frame = {step, reads_of(step)};
-      std::erase_if(frame.reads,
-                    [](const Step& read) { return read.progress() == Progress::kDone; });
+      for (std::size_t i = 0; is_sketch_ && i < frame.reads.size(); ++i) {
+        reads_.push_back({step, frame.reads[i]});
+      }
+      std::erase_if(frame.reads, [&](const Step& read) { return is_settled(read, step); });
       if (!frame.reads.empty()) return;
     }
     complete(step);
@@ -186,16 +188,7 @@ class GraphChecker {
     }
     if (form != Form::kReference && form != Form::kNode) return;
     const Target target = drafts_.target(yaml, site.scope, site.holder, site.suffix);
-    // An object's shader may read a field of that object, and a layer may draw it with another
-    // shader. The host finds the cycles that are real.
-    const Node& node = *target.draft->node;
-    const bool is_left_to_host =
-        node.kind == Node::Kind::kHost && target.attribute.empty() &&
-        (!target.steps.empty() || (node.type && node.type->name == "Object"));
-    if ((target.previous || is_left_to_host) && !target.draft->is_broken) return;
-    const bool alone = !target.attribute.empty() && !target.draft->is_checked_whole;
-    reads.push_back(
-        {target.draft, alone ? target.draft->slot_index(target.attribute) : Step::kOutput});
+    if (const std::optional<Step> step = step_of(target)) reads.push_back(*step);
   }
 
   void add_reads(Draft& draft, const Slot& slot, std::vector<Step>& reads) {
@@ -373,8 +366,10 @@ class GraphChecker {
   }
 
   Graph::Data& data_;
-  std::vector<mdl::Diagnostic> errors_;
-  Drafts drafts_;
+  bool is_sketch_;
+  std::vector<mdl::Diagnostic>& errors_;
+  std::vector<Findings::Read>& reads_;
+  Drafts& drafts_;
   Binder binder_;
   std::map<const Definition*, Survey> surveys_;
   std::vector<Frame> stack_;
@@ -382,7 +377,26 @@ class GraphChecker {
 
 }  // namespace
 
-void check_graph(Graph::Data& data, mdl::Loader& loader) { GraphChecker(data, loader).check(); }
+void check_graph(Graph::Data& data, mdl::Loader& loader, Findings& findings) {
+  GraphChecker(data, loader, findings).check();
+}
+
+Step step_of(Draft& draft, int slot) {
+  return {&draft, draft.is_checked_whole ? Step::kOutput : slot};
+}
+
+std::optional<Step> step_of(const Target& target) {
+  // An object's shader may read a field of that object, and a layer may draw it with another
+  // shader. The host finds the cycles that are real.
+  const Node& node = *target.draft->node;
+  const bool is_left_to_host =
+      node.kind == Node::Kind::kHost && target.attribute.empty() &&
+      (!target.steps.empty() || (node.type && node.type->name == "Object"));
+  if ((target.previous || is_left_to_host) && !target.draft->is_broken) return std::nullopt;
+  return step_of(*target.draft, target.attribute.empty()
+                                    ? Step::kOutput
+                                    : target.draft->slot_index(target.attribute));
+}
 
 void drop_repeats(std::vector<mdl::Diagnostic>& diagnostics) {
   std::set<std::string> seen;

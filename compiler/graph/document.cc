@@ -92,7 +92,14 @@ class DocumentReader {
     if (imports == nullptr || imports->kind == Yaml::Kind::kNull) return;
     for (const Yaml& name :
          imports->is_list() ? std::span(imports->items) : std::span(imports, 1)) {
-      at_place(name.place, [&] { import(name.scalar("a file's name"), document); });
+      const std::size_t depth = importing_.size();
+      try {
+        at_place(name.place, [&] { import(name.scalar("a file's name"), document); });
+      } catch (const mdl::CompileError& error) {
+        if (!out_.is_sketch) throw;
+        std::ranges::copy(error.diagnostics(), std::back_inserter(out_.import_errors));
+        importing_.resize(depth);
+      }
     }
   }
 

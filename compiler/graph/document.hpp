@@ -54,6 +54,9 @@ struct Documents {
   std::deque<Definition> definitions;
   std::vector<std::filesystem::path> files;
   std::vector<mdl::Diagnostic> warnings;
+  /// For an editor: as much as possible is read and checked, in spite of errors.
+  bool is_sketch = false;
+  std::vector<mdl::Diagnostic> import_errors;  ///< of a sketch
   /// Imports every module that is used, so that a DAG which keeps it keeps them.
   ir::Module module;
 };

@@ -30,7 +30,8 @@ Graph Graph::load(const std::filesystem::path& file, mdl::Loader& loader,
                   const LoadOptions& options) {
   const auto data = std::make_shared<Data>();
   read_documents(file, options, loader, data->documents);
-  check_graph(*data, loader);
+  Findings findings;
+  check_graph(*data, loader, findings);
   std::vector<mdl::Diagnostic>& warnings = data->documents.warnings;
   std::ranges::move(loader.take_warnings(), std::back_inserter(warnings));
   drop_repeats(warnings);

@@ -41,4 +41,9 @@ Port Node::port(std::string_view attribute) const {
   return {this, static_cast<int>(found - attributes.data())};
 }
 
+bool is_pass(const Node& node) {
+  if (node.kind != Node::Kind::kHost || node.type == nullptr) return false;
+  return (node.type->fields.empty() ? node.type : node.type->part(0))->is_texture();
+}
+
 }  // namespace traxlab::graph

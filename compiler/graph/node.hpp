@@ -119,6 +119,9 @@ struct Node {
   Port port(std::string_view attribute) const;
 };
 
+/// A hosted node that gives a texture.
+bool is_pass(const Node& node);
+
 /// A large subgraph with several uses. It is compiled once, as a function.
 struct Subgraph {
   std::string name;

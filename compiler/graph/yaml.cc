@@ -191,9 +191,24 @@ std::size_t Yaml::choice(std::string_view what, const std::vector<std::string>& 
   return found - choices.begin();
 }
 
+std::string with_line_feeds(std::string text) {
+  for (std::size_t i = text.find('\r'); i != std::string::npos; i = text.find('\r', i + 1)) {
+    if (text[i + 1] != '\n') text[i] = '\n';
+  }
+  return text;
+}
+
 Yaml read_yaml(const ir::SourceFile& file, std::size_t first_byte) {
   const std::string text = std::string(first_byte, ' ') + file.text.substr(first_byte);
   return YamlConverter(file).convert(parse_yaml_document(file.path, text, "graph"), 0);
+}
+
+std::vector<std::size_t> offsets_in(const Yaml& scalar) {
+  ScalarScanner scanner(scalar.place.location.file->text, scalar.place.begin);
+  std::vector<std::size_t> offsets;
+  for (const char byte : scalar.text) offsets.push_back(scanner.next(byte));
+  offsets.push_back(scanner.position());
+  return offsets;
 }
 
 std::vector<ir::Location> locations_in(const Yaml& scalar) {
@@ -201,16 +216,13 @@ std::vector<ir::Location> locations_in(const Yaml& scalar) {
   const std::string& source = location.file->text;
   std::size_t reached = scalar.place.begin;
   std::vector<ir::Location> locations;
-  const auto add = [&](std::size_t offset) {
+  for (const std::size_t offset : offsets_in(scalar)) {
     for (; reached < offset; ++reached) {
       location.line += source[reached] == '\n' ? 1 : 0;
       location.column = source[reached] == '\n' ? 1 : location.column + 1;
     }
     locations.push_back(location);
-  };
-  ScalarScanner scanner(source, scalar.place.begin);
-  for (const char byte : scalar.text) add(scanner.next(byte));
-  add(scanner.position());
+  }
   return locations;
 }
 
