@@ -26,6 +26,7 @@ traxlab_library(run SOURCES run_command.cc PUBLIC traxlab::app
 
 add_subdirectory(material)
 add_subdirectory(render)
+add_subdirectory(studio)
 add_subdirectory(studio/preview)
 add_subdirectory(sweep)
 add_subdirectory(optimize)
@@ -34,7 +35,7 @@ add_executable(traxlab main.cc large_blocks.cc disassemble_command.cc machines_c
   optimize_command.cc sweep_command.cc)
 target_link_libraries(traxlab PRIVATE traxlab::app traxlab::isa traxlab::optimize traxlab::preview
   traxlab::advice traxlab::compare traxlab::inspect traxlab::material_commands traxlab::render
-  traxlab::run)
+  traxlab::run traxlab::studio)
 # Where it can see both, GCC takes its `free` for a mismatch with `new`.
 set_source_files_properties(large_blocks.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(traxlab PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -22,6 +22,7 @@ Exit sweep_command(const Arguments& arguments);
 Exit optimize_command(const Arguments& arguments);
 Exit material_command(const Arguments& arguments);
 Exit nodes_command(const Arguments& arguments);
+Exit studio_command(const Arguments& arguments);
 Exit compare_command(const Arguments& arguments);
 Exit machines_command(const Arguments& arguments);
 Exit disassemble_command(const Arguments& arguments);

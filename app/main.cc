@@ -24,6 +24,7 @@ constexpr NamedCommand kCommands[] = {
     {"material", "check, inspect, compile and render MDL materials", material_command},
     {"nodes", "list the nodes that graphs are made of, or show one", nodes_command},
     {"render", "render a graph of objects, lights and passes, and cost each pass", render_command},
+    {"studio", "edit a graph in the browser, beside its picture and its cost", studio_command},
     {"compare", "show what differs between runs, or grade pictures and records", compare_command},
     {"machines", "list the named machines, or print one with its area", machines_command},
     {"disassemble", "list a program's instructions beside their source lines", disassemble_command},

@@ -36,12 +36,14 @@ bool is_secret(std::string_view given, std::string_view secret) {
 }
 
 /// Whether a list such as "a=1&b=2" has NAME=SECRET.
-bool has_secret(std::string_view list, char separator, const std::string& name, std::string_view secret) {
+bool has_secret(std::string_view list, char separator, const std::string& name,
+                std::string_view secret) {
   while (!list.empty()) {
     const std::string_view item = list.substr(0, list.find(separator));
     list.remove_prefix(std::min(item.size() + 1, list.size()));
     const std::string_view pair = trim(item);
-    if (pair.starts_with(name + '=') && is_secret(pair.substr(name.size() + 1), secret)) return true;
+    if (pair.starts_with(name + '=') && is_secret(pair.substr(name.size() + 1), secret))
+      return true;
   }
   return false;
 }
@@ -63,12 +65,15 @@ std::optional<std::string> Guards::objection(const RequestHead& request) const {
     return "The studio answers only its own page.";
   }
   const std::size_t mark = request.target.find('?');
-  if (mark != std::string_view::npos && has_secret(request.target.substr(mark + 1), '&', "token", token_)) {
+  if (mark != std::string_view::npos &&
+      has_secret(request.target.substr(mark + 1), '&', "token", token_)) {
     return std::nullopt;
   }
   const bool is_part_of_page = !request.is_socket && page_file_of(request.target) != "index.html";
-  if (is_part_of_page && has_secret(request.cookies, ';', cookie_name(), page_key_)) return std::nullopt;
-  return "Open the address that 'traxlab studio' printed, with its token. Each start has a new one.";
+  if (is_part_of_page && has_secret(request.cookies, ';', cookie_name(), page_key_))
+    return std::nullopt;
+  return "Open the address that 'traxlab studio' printed, with its token. Each start has a new "
+         "one.";
 }
 
 std::string Guards::cookie_name() const { return fmt::format("traxlab_studio_{}", port_); }
@@ -89,8 +94,11 @@ std::string Guards::content_security_policy() const {
 std::string page_file_of(std::string_view target) {
   const std::string_view path = target.substr(0, target.find('?'));
   if (path == "/") return "index.html";
-  const auto is_plain = [](char c) { return std::isalnum(c & 0xff) != 0 || c == '.' || c == '-' || c == '_'; };
-  if (!path.starts_with('/') || path[1] == '.' || !std::ranges::all_of(path.substr(1), is_plain)) return "";
+  const auto is_plain = [](char c) {
+    return std::isalnum(c & 0xff) != 0 || c == '.' || c == '-' || c == '_';
+  };
+  if (!path.starts_with('/') || path[1] == '.' || !std::ranges::all_of(path.substr(1), is_plain))
+    return "";
   return std::string(path.substr(1));
 }
 

@@ -14,28 +14,38 @@ using graph::Form;
 using ir::TypeKind;
 
 constexpr int kDeepestMessage = 64;
-constexpr const char* kInputTypes[] = {"float",  "int",   "bool",       "color",   "float2",
+constexpr const char* kInputTypes[] = {"float",  "int",    "bool",       "color", "float2",
                                        "float3", "float4", "texture_2d", "Field", "material"};
 
 bool is_opaque(const ir::Type* type) {
   return type->declarative || type->module.starts_with("::traxlab::") ? type->enumerators.empty()
-                                                                       : type->is_distribution();
+                                                                      : type->is_distribution();
 }
 
 const char* kind_of(const ir::Type* type) {
   if (is_opaque(type) && !type->is(TypeKind::kArray)) return "opaque";
   if (type->is_resource()) return "texture";
   switch (type->kind) {
-    case TypeKind::kBool: return "bool";
-    case TypeKind::kInt: return "int";
-    case TypeKind::kString: return "string";
-    case TypeKind::kColor: return "color";
-    case TypeKind::kVector: return "vector";
-    case TypeKind::kMatrix: return "matrix";
-    case TypeKind::kArray: return "array";
-    case TypeKind::kEnum: return "enum";
-    case TypeKind::kStruct: return "struct";
-    default: return "float";
+    case TypeKind::kBool:
+      return "bool";
+    case TypeKind::kInt:
+      return "int";
+    case TypeKind::kString:
+      return "string";
+    case TypeKind::kColor:
+      return "color";
+    case TypeKind::kVector:
+      return "vector";
+    case TypeKind::kMatrix:
+      return "matrix";
+    case TypeKind::kArray:
+      return "array";
+    case TypeKind::kEnum:
+      return "enum";
+    case TypeKind::kStruct:
+      return "struct";
+    default:
+      return "float";
   }
 }
 
@@ -51,7 +61,8 @@ Json type_json(const ir::Type* type) {
   if (type->element != nullptr && !type->is_deferred_array()) json["size"] = type->size;
   for (const ir::Enumerator& one : type->enumerators) json["choices"].push_back(one.name);
   for (const ir::Field& field : type->fields) {
-    if (!is_opaque(type)) json["fields"].push_back({{"name", field.name}, {"type", type_json(field.type)}});
+    if (!is_opaque(type))
+      json["fields"].push_back({{"name", field.name}, {"type", type_json(field.type)}});
   }
   return json;
 }
@@ -98,7 +109,9 @@ Json written_json(const Yaml& value) {
   return parts;
 }
 
-std::string typed_text(const Yaml& value) { return value.is_scalar() ? value.text : flow_text(value); }
+std::string typed_text(const Yaml& value) {
+  return value.is_scalar() ? value.text : flow_text(value);
+}
 
 Json keys_json(const graph::Animation& animation) {
   constexpr const char* kInterpolations[] = {"linear", "step", "smooth", "spline"};
@@ -171,18 +184,24 @@ void add_annotations(Json& json, const ir::Variable& declaration) {
       if (!group.as_string().empty()) json["group"].push_back(group.as_string());
     }
   }
-  if (graph::Attribute{.name = {}, .declaration = &declaration}.is_variation()) json["variation"] = true;
+  if (graph::Attribute{.name = {}, .declaration = &declaration}.is_variation())
+    json["variation"] = true;
   if (declaration.default_value) json["default"] = app::written_default(declaration.default_value);
 }
 
 const char* given_kind(const AttributeView& attribute) {
   if (attribute.given == nullptr) return "default";
   switch (graph::form_of(*attribute.given, attribute.type)) {
-    case Form::kValue: return "value";
-    case Form::kKeys: return attribute.values.keys.empty() ? "value" : "keys";
-    case Form::kMixed: return "parts";
-    case Form::kNode: return attribute.given->is_scalar() ? "code" : "link";
-    default: return "link";
+    case Form::kValue:
+      return "value";
+    case Form::kKeys:
+      return attribute.values.keys.empty() ? "value" : "keys";
+    case Form::kMixed:
+      return "parts";
+    case Form::kNode:
+      return attribute.given->is_scalar() ? "code" : "link";
+    default:
+      return "link";
   }
 }
 
@@ -210,8 +229,10 @@ Json attribute_json(const NodeView& node, const AttributeView& attribute, Json l
 }
 
 void add_type(Json& json, const Analysis& analysis, const NodeView& node) {
-  const auto describe = [&](const std::string& kind, const std::string& type, const std::string& category, const std::string& description) {
-    json.update({{"kind", kind}, {"type", type}, {"category", category}, {"description", description}});
+  const auto describe = [&](const std::string& kind, const std::string& type,
+                            const std::string& category, const std::string& description) {
+    json.update(
+        {{"kind", kind}, {"type", type}, {"category", category}, {"description", description}});
   };
   if (node.yaml == nullptr) return describe("time", "time", "inputs", "The clock, in seconds");
   if (node.address.is_input) {
@@ -228,7 +249,8 @@ void add_type(Json& json, const Analysis& analysis, const NodeView& node) {
   }
   const std::optional<TypeView> type = node_type(analysis, name);
   if (!type) return describe("unknown", name, "", "");
-  describe(type->category == "subgraphs" ? "subgraph" : "function", name, type->category, type->description);
+  describe(type->category == "subgraphs" ? "subgraph" : "function", name, type->category,
+           type->description);
 }
 
 /// What only a node can have, and an input cannot.
@@ -247,11 +269,13 @@ void add_own_keys(Json& json, const NodeView& node, std::map<std::string, Json>&
   const Yaml* presets = yaml.find("presets");
   for (std::size_t i = 0; presets != nullptr && i < presets->keys.size(); ++i) {
     const Yaml& values = presets->items[i];
-    json["presets"].push_back({{"name", presets->keys[i].text},
-                               {"values", values.is_map() ? written_json(values) : Json::object()}});
+    json["presets"].push_back(
+        {{"name", presets->keys[i].text},
+         {"values", values.is_map() ? written_json(values) : Json::object()}});
   }
   if (const Yaml* preset = yaml.find("preset"); preset != nullptr && preset->find("blend")) {
-    json["preset"] = {{"from", optional_field(*preset, "from")}, {"to", optional_field(*preset, "to")},
+    json["preset"] = {{"from", optional_field(*preset, "from")},
+                      {"to", optional_field(*preset, "to")},
                       {"blend", written_json(*preset->find("blend"))}};
   } else if (preset != nullptr) {
     json["preset"] = preset->text;
@@ -285,8 +309,11 @@ Yaml yaml_of_json(const Json& json, int depth) {
 
 Json node_json(const Analysis& analysis, const NodeView& node, const Positions& positions) {
   const std::string id = node.address.id();
-  Json json = {{"id", id}, {"scope", node.address.scope}, {"name", node.address.name},
-               {"output", type_json(node.output)}, {"state", "normal"}};
+  Json json = {{"id", id},
+               {"scope", node.address.scope},
+               {"name", node.address.name},
+               {"output", type_json(node.output)},
+               {"state", "normal"}};
   add_type(json, analysis, node);
   if (!node.holder.empty()) json["holder"] = node.holder;
   std::map<std::string, Json> links = links_of(analysis, node);
@@ -304,7 +331,8 @@ Json scopes_json(const Analysis& analysis) {
   const Yaml& root = analysis.document()->root;
   Json scopes = Json::array();
   for (const std::string& name : scopes_of(root)) {
-    const std::string description = optional_field(*value_at(root, scope_path(name)), "description");
+    const std::string description =
+        optional_field(*value_at(root, scope_path(name)), "description");
     scopes.push_back({{"name", name}, {"description", description}});
     if (!analysis.output_of(name).empty()) scopes.back()["output"] = analysis.output_of(name);
   }
@@ -315,11 +343,15 @@ Json problems_json(const Analysis& analysis) {
   Json problems = Json::array();
   for (const Problem& problem : analysis.problems()) {
     const mdl::Diagnostic& found = problem.diagnostic;
-    Json json = {{"severity", problem.is_error() ? "error" : "warning"}, {"message", found.message},
-                 {"file", found.file.filename().string()}, {"line", found.line}, {"column", found.column}};
+    Json json = {{"severity", problem.is_error() ? "error" : "warning"},
+                 {"message", found.message},
+                 {"file", found.file.filename().string()},
+                 {"line", found.line},
+                 {"column", found.column}};
     if (!problem.node.empty()) json["node"] = problem.node;
     if (!problem.key.empty()) json["key"] = problem.key;
-    if (problem.code_line > 0) json.update({{"codeLine", problem.code_line}, {"codeColumn", problem.code_column}});
+    if (problem.code_line > 0)
+      json.update({{"codeLine", problem.code_line}, {"codeColumn", problem.code_column}});
     problems.push_back(std::move(json));
   }
   return problems;
@@ -328,15 +360,19 @@ Json problems_json(const Analysis& analysis) {
 Json library_json(const Analysis& analysis) {
   Json types = Json::array();
   std::vector<TypeView> views = {{"code", "code", "An MDL expression, or the body of a function"}};
-  if (analysis.document() != nullptr) std::ranges::move(node_types(analysis), std::back_inserter(views));
+  if (analysis.document() != nullptr)
+    std::ranges::move(node_types(analysis), std::back_inserter(views));
   for (const TypeView& view : views) {
     std::vector<std::string> outputs, attributes;
     std::ranges::transform(view.outputs, std::back_inserter(outputs), name_of);
     for (std::size_t i = 0; !view.parameters.empty() && i < view.parameters[0].size(); ++i) {
       attributes.push_back(graph::attribute_key(view.parameters[0][i]->name));
     }
-    types.push_back({{"name", view.name}, {"category", view.category}, {"description", view.description},
-                     {"outputs", outputs}, {"attributes", attributes}});
+    types.push_back({{"name", view.name},
+                     {"category", view.category},
+                     {"description", view.description},
+                     {"outputs", outputs},
+                     {"attributes", attributes}});
   }
   return {{"type", "library"}, {"types", std::move(types)}, {"valueTypes", kInputTypes}};
 }
@@ -344,7 +380,8 @@ Json library_json(const Analysis& analysis) {
 Json choices_json(const std::vector<Choice>& choices) {
   Json list = Json::array();
   for (const Choice& choice : choices) {
-    list.push_back({{"from", choice.from}, {"steps", choice.steps}, {"type", name_of(choice.type)}});
+    list.push_back(
+        {{"from", choice.from}, {"steps", choice.steps}, {"type", name_of(choice.type)}});
     if (choice.previous) list.back()["previous"] = true;
   }
   return list;

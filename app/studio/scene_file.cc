@@ -127,7 +127,8 @@ void SceneFile::save(const fs::path& path, const std::string& text) {
 fs::path SceneFile::save_aside(const std::string& text) const {
   for (int number = 1;; ++number) {
     fs::path path = path_;
-    path.replace_extension(fmt::format(".unsaved{}.yaml", number == 1 ? "" : std::to_string(number)));
+    path.replace_extension(
+        fmt::format(".unsaved{}.yaml", number == 1 ? "" : std::to_string(number)));
     if (has_entry(path)) continue;
     // It is as private as the file that it stands beside.
     struct stat status = {};
@@ -142,9 +143,11 @@ fs::path SceneFile::save_aside(const std::string& text) const {
 std::vector<std::string> SceneFile::neighbours(const std::vector<std::string>& endings) const {
   std::vector<std::string> names;
   std::error_code error;
-  fs::recursive_directory_iterator entry(folder(), fs::directory_options::skip_permission_denied, error);
-  for (std::size_t visited = 0; entry != fs::recursive_directory_iterator() && visited < kMostVisitedEntries &&
-                                names.size() < kMostListedFiles; entry.increment(error), ++visited) {
+  fs::recursive_directory_iterator entry(folder(), fs::directory_options::skip_permission_denied,
+                                         error);
+  for (std::size_t visited = 0; entry != fs::recursive_directory_iterator() &&
+                                visited < kMostVisitedEntries && names.size() < kMostListedFiles;
+       entry.increment(error), ++visited) {
     const fs::path& path = entry->path();
     if (path.filename().native().starts_with('.')) {
       entry.disable_recursion_pending();

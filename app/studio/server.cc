@@ -135,10 +135,11 @@ class Page : public std::enable_shared_from_this<Page> {
     const Outgoing message = std::move(queue_.front());
     queue_.pop_front();
     stream_.binary(message.is_binary);
-    stream_.async_write(asio::buffer(*message.bytes),
-                        [self = shared_from_this(), kept = message.bytes](error_code error, std::size_t) {
-                          error ? self->close() : self->write();
-                        });
+    stream_.async_write(
+        asio::buffer(*message.bytes),
+        [self = shared_from_this(), kept = message.bytes](error_code error, std::size_t) {
+          error ? self->close() : self->write();
+        });
   }
 
   std::shared_ptr<Server::State> server_;
@@ -152,7 +153,9 @@ class Page : public std::enable_shared_from_this<Page> {
 class Exchange : public std::enable_shared_from_this<Exchange> {
  public:
   Exchange(std::shared_ptr<Server::State> server, tcp::socket socket)
-      : server_(std::move(server)), socket_(std::move(socket)), deadline_(socket_.get_executor(), kRequestTime) {
+      : server_(std::move(server)),
+        socket_(std::move(socket)),
+        deadline_(socket_.get_executor(), kRequestTime) {
     keep_from_children(socket_.native_handle());
     error_code ignored;
     socket_.set_option(tcp::no_delay(true), ignored);
@@ -163,10 +166,12 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     deadline_.async_wait([weak = weak_from_this()](error_code) {
       if (const auto self = weak.lock()) self->close();
     });
-    http::async_read_header(socket_, buffer_, parser_, [self = shared_from_this()](error_code error, std::size_t) {
-      if (error) return self->refuse(http::status::bad_request, error.message());
-      self->answer(self->parser_.get());
-    });
+    http::async_read_header(socket_, buffer_, parser_,
+                            [self = shared_from_this()](error_code error, std::size_t) {
+                              if (error)
+                                return self->refuse(http::status::bad_request, error.message());
+                              self->answer(self->parser_.get());
+                            });
   }
 
   void close() {
@@ -182,9 +187,11 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
         {target, view_of(request[http::field::host]), view_of(request[http::field::origin]),
          view_of(request[http::field::cookie]), is_socket});
     if (objection) return refuse(http::status::forbidden, *objection);
-    if (request.method() != http::verb::get) return refuse(http::status::method_not_allowed, "Only GET is served.");
+    if (request.method() != http::verb::get)
+      return refuse(http::status::method_not_allowed, "Only GET is served.");
     const std::string file = page_file_of(target);
-    if (is_socket && file == "socket") return std::make_shared<Page>(server_, std::move(socket_))->start(request);
+    if (is_socket && file == "socket")
+      return std::make_shared<Page>(server_, std::move(socket_))->start(request);
     try {
       if (content_type_of(file).empty()) throw InputError("not served");
       response_.body() = read_file(server_->page_folder / file);
@@ -243,7 +250,9 @@ Server::Server(asio::io_context& context, std::uint16_t port, std::filesystem::p
   try {
     state_ = std::make_shared<State>(context, port, std::move(page_folder), std::move(handlers));
   } catch (const boost::system::system_error& error) {
-    throw InputError(fmt::format("cannot listen on port {}: {}; with no --port, a free one is taken", port, error.code().message()));
+    throw InputError(
+        fmt::format("cannot listen on port {}: {}; with no --port, a free one is taken", port,
+                    error.code().message()));
   }
   state_->accept();
 }

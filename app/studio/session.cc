@@ -19,7 +19,8 @@ std::string text_to_edit(const SceneFile& file, const std::string& first_text) {
 Json refusal(const std::string& reason) { return {{"ok", false}, {"error", reason}}; }
 
 bool only_moves(std::span<const Yaml> edits) {
-  return std::ranges::all_of(edits, [](const Yaml& edit) { return text_field(edit, "op") == "move"; });
+  return std::ranges::all_of(edits,
+                             [](const Yaml& edit) { return text_field(edit, "op") == "move"; });
 }
 
 }  // namespace
@@ -37,7 +38,8 @@ Session::Session(SceneFile file, std::string first_text, const std::vector<fs::p
 std::vector<std::string> Session::greeting() {
   if (is_behind_) catch_up();
   std::vector<const std::string*> nodes;
-  for (const NodeView& node : document_.analysis().nodes()) nodes.push_back(&nodes_.at(node.address.id()));
+  for (const NodeView& node : document_.analysis().nodes())
+    nodes.push_back(&nodes_.at(node.address.id()));
   return {library_, model(true, nodes, {})};
 }
 
@@ -77,7 +79,8 @@ void Session::catch_up() {
   std::vector<const std::string*> changed;
   for (const NodeView& node : analysis.nodes()) {
     const std::string id = node.address.id();
-    const std::string& text = nodes_[id] = json_text(node_json(analysis, node, document_.positions()));
+    const std::string& text = nodes_[id] =
+        json_text(node_json(analysis, node, document_.positions()));
     if (old[id] != text) changed.push_back(&text);
     old.erase(id);
   }
@@ -144,7 +147,9 @@ Json Session::query(const std::string& type, const Yaml& request) {
     return {{"files", file_.neighbours(endings)}};
   }
   const Analysis& analysis = document_.analysis();
-  const auto slot = [&] { return SlotName{text_field(request, "node"), text_field(request, "key")}; };
+  const auto slot = [&] {
+    return SlotName{text_field(request, "node"), text_field(request, "key")};
+  };
   if (type == "sources") {
     Json found = choices_json(sources(analysis, slot()));
     return {{"choices", std::move(found)}, {"types", types_that_feed(analysis, slot())}};
@@ -154,7 +159,8 @@ Json Session::query(const std::string& type, const Yaml& request) {
     for (const SlotName& one : targets(analysis, text_field(request, "from"))) {
       slots.push_back({{"node", one.node}, {"key", one.key}});
     }
-    return {{"slots", std::move(slots)}, {"types", types_that_read(analysis, text_field(request, "from"))}};
+    return {{"slots", std::move(slots)},
+            {"types", types_that_read(analysis, text_field(request, "from"))}};
   }
   if (type != "choices") throw InputError(fmt::format("unknown request '{:.40}'", type));
   std::vector<Choice> found = choices(analysis, text_field(request, "from"), slot());

@@ -18,7 +18,9 @@ constexpr std::chrono::milliseconds kDiskInterval(200);
 /// A drag's steps are checked only once it has rested for so long.
 constexpr std::chrono::milliseconds kDragRest(150);
 
-Outgoing outgoing(const PreviewMessage& message) { return {message.bytes, message.is_binary, message.type}; }
+Outgoing outgoing(const PreviewMessage& message) {
+  return {message.bytes, message.is_binary, message.type};
+}
 
 class Studio {
  public:
@@ -26,15 +28,18 @@ class Studio {
       : signals_(context_, SIGINT, SIGTERM, SIGHUP),
         disk_timer_(context_),
         drag_timer_(context_),
-        session_(std::move(file), settings.first_text, settings.preview.mdl_paths,
-                 {.broadcast = [this](std::string text) { server_.broadcast(Outgoing::text(std::move(text))); },
-                  .changed = [this](const Document& document) { preview(document); },
-                  .preview = [this](std::string_view json) { previewer_.receive(json); }}),
+        session_(
+            std::move(file), settings.first_text, settings.preview.mdl_paths,
+            {.broadcast =
+                 [this](std::string text) { server_.broadcast(Outgoing::text(std::move(text))); },
+             .changed = [this](const Document& document) { preview(document); },
+             .preview = [this](std::string_view json) { previewer_.receive(json); }}),
         server_(context_, settings.port, settings.page_folder,
                 {.greet = [this] { return greeting(); },
                  .receive = [this](std::string_view json) { return receive(json); }}),
-        previewer_(context_, settings.preview,
-                   [this](const PreviewMessage& message) { server_.broadcast(outgoing(message)); }) {}
+        previewer_(context_, settings.preview, [this](const PreviewMessage& message) {
+          server_.broadcast(outgoing(message));
+        }) {}
 
   std::string launch_url() const { return server_.launch_url(); }
 
@@ -56,7 +61,8 @@ class Studio {
     if (!session_.is_dirty()) return;
     const std::string& text = session_.document().text();
     try {
-      app::print(stdout, fmt::format("\nThe unsaved edits are in {}\n", session_.file().save_aside(text).string()));
+      app::print(stdout, fmt::format("\nThe unsaved edits are in {}\n",
+                                     session_.file().save_aside(text).string()));
     } catch (const InputError& error) {
       app::print(stdout, "\n" + text);
       throw InputError(fmt::format("{}; so the unsaved text is printed above", error.what()));
@@ -65,12 +71,14 @@ class Studio {
 
  private:
   void preview(const Document& document) {
-    previewer_.set_source({.file = document.file(), .text = document.text(), .revision = document.revision()});
+    previewer_.set_source(
+        {.file = document.file(), .text = document.text(), .revision = document.revision()});
   }
 
   std::vector<Outgoing> greeting() {
     std::vector<Outgoing> messages;
-    for (std::string& text : session_.greeting()) messages.push_back(Outgoing::text(std::move(text)));
+    for (std::string& text : session_.greeting())
+      messages.push_back(Outgoing::text(std::move(text)));
     for (const PreviewMessage& message : previewer_.latest()) messages.push_back(outgoing(message));
     return messages;
   }

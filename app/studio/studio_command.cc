@@ -10,7 +10,7 @@
 #include "app/terminal.hpp"
 #include "compiler/material/source.hpp"
 #include "compiler/mdl/search_paths.hpp"
-#include "sim/config/load.hpp"
+#include "sim/config/machine_draft.hpp"
 #include "support/confinement.hpp"
 #include "support/data_directory.hpp"
 #include "support/files.hpp"
@@ -50,7 +50,7 @@ fs::path page_folder() {
   if (fs::exists(folder / "index.html")) return fs::canonical(folder);
   throw InputError(folder,
                    "the studio's page is not built. With Node.js and npm, in the source tree, run\n"
-                   "  cmake -B build -DTRAXLAB_STUDIO_PAGE=ON && cmake --build build");
+                   "  scripts/build -DTRAXLAB_STUDIO_PAGE=ON");
 }
 
 struct Opening {
@@ -76,12 +76,13 @@ Opening opening_of(const Arguments& words) {
 std::string graph_importing(const std::string& source, const std::vector<fs::path>& mdl_paths) {
   mdl::Loader loader(mdl_paths);
   const material::Definition definition = material::definition_at(source, loader);
-  const std::string& type = definition.function->name;
+  const std::string& type = definition.function().name;
   const std::string import = source.starts_with("::")
-                                 ? definition.module->name
+                                 ? definition.owner()->name
                                  : material::split_source(source).first.filename().string();
   return fmt::format("format: 1\nimport: [{}]\nnodes:\n  {}: {{type: {}}}\n",
-                     studio::flow_text(studio::yaml_scalar(import)), type == "time" ? "time_" : type, type);
+                     studio::flow_text(studio::yaml_scalar(import)),
+                     type == "time" ? "time_" : type, type);
 }
 
 /// Any user can see a command's arguments, so the browser is given a private file that leads on.
@@ -89,7 +90,8 @@ void open_browser(const std::string& url, const fs::path& private_folder) {
   if (find_executables("xdg-open").empty()) return;
   const fs::path file = private_folder / "studio.html";
   write_file(file, fmt::format("<!DOCTYPE html><meta http-equiv=\"refresh\" content=\"0; url={0}\">"
-                               "<title>traxlab studio</title><a href=\"{0}\">Open the studio</a>\n", url));
+                               "<title>traxlab studio</title><a href=\"{0}\">Open the studio</a>\n",
+                               url));
   const FileDescriptor nothing(open("/dev/null", O_RDWR | O_CLOEXEC), "open");
   // In a session of its own, the browser outlives Ctrl-C.
   Process({{"setsid", "--fork", "xdg-open", file}}, std::vector(3, nothing.number())).wait();
@@ -103,21 +105,27 @@ Exit studio_command(const Arguments& arguments) {
   bool has_no_browser = false;
   CommandLine line(kStudioIntroduction, kStudioExamples);
   line.add("Options",
-           {{"--config", "NAME|FILE", "the machine whose cost is shown first", store(settings.preview.machine)},
-            {"--mdl-path", "DIR", "look for modules there, and allow its files; repeatable", append(mdl_paths)},
-            {"--port", "N", "listen on this port; by default, on any that is free", store(settings.port, 1024)},
-            {"--no-browser", "", "only print the address, as when the output is no terminal", set_true(has_no_browser)}});
+           {{"--config", "NAME|FILE", "the machine whose cost is shown first",
+             store(settings.preview.machine)},
+            {"--mdl-path", "DIR", "look for modules there, and allow its files; repeatable",
+             append(mdl_paths)},
+            {"--port", "N", "listen on this port; by default, on any that is free",
+             store(settings.port, 1024)},
+            {"--no-browser", "", "only print the address, as when the output is no terminal",
+             set_true(has_no_browser)}});
   const std::optional<Arguments> words = line.parse(arguments);
   if (!words) return Exit::kDone;
 
   const Opening opening = opening_of(*words);
   settings.preview.mdl_paths.assign(mdl_paths.begin(), mdl_paths.end());
-  studio::SceneFile file(opening.file, opening.is_named, mdl::SearchPaths(settings.preview.mdl_paths).users());
+  studio::SceneFile file(opening.file, opening.is_named,
+                         mdl::SearchPaths(settings.preview.mdl_paths).users());
   sim::load_machine(settings.preview.machine);  // for its refusals
   settings.page_folder = page_folder();
   std::vector<fs::path> readable = settings.preview.readable_folders = file.folders();
   readable.push_back(settings.page_folder);
-  if (fs::is_regular_file(settings.preview.machine)) readable.emplace_back(settings.preview.machine);
+  if (fs::is_regular_file(settings.preview.machine))
+    readable.emplace_back(settings.preview.machine);
   confine_reading(readable);
   if (!opening.mdl_source.empty()) {
     settings.first_text = graph_importing(opening.mdl_source, settings.preview.mdl_paths);

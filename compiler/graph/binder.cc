@@ -362,7 +362,8 @@ bool guess_types(Draft& draft) {
   if (function.result->is_deferred_array()) return false;
   Node& node = *draft.node;
   node.type = function.result;
-  for (const ir::Variable* parameter : std::span(function.parameters).subspan(node.attributes.size())) {
+  for (const ir::Variable* parameter :
+       std::span(function.parameters).subspan(node.attributes.size())) {
     node.attributes.push_back({parameter->name, parameter->type, parameter});
   }
   return true;

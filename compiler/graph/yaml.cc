@@ -191,13 +191,6 @@ std::size_t Yaml::choice(std::string_view what, const std::vector<std::string>& 
   return found - choices.begin();
 }
 
-std::string with_line_feeds(std::string text) {
-  for (std::size_t i = text.find('\r'); i != std::string::npos; i = text.find('\r', i + 1)) {
-    if (text[i + 1] != '\n') text[i] = '\n';
-  }
-  return text;
-}
-
 Yaml read_yaml(const ir::SourceFile& file, std::size_t first_byte) {
   const std::string text = std::string(first_byte, ' ') + file.text.substr(first_byte);
   return YamlConverter(file).convert(parse_yaml_document(file.path, text, "graph"), 0);

@@ -36,9 +36,6 @@ struct Yaml {
   std::size_t choice(std::string_view what, const std::vector<std::string>& choices) const;
 };
 
-/// YAML ends a line with a lone carriage return too, but yaml-cpp does not.
-std::string with_line_feeds(std::string text);
-
 /// The document that begins at that byte of the file's first line, with its aliases expanded.
 /// Refuses duplicate keys, and aliases that expand to far more than the text.
 Yaml read_yaml(const ir::SourceFile& file, std::size_t first_byte = 0);

@@ -28,6 +28,8 @@ class SearchPaths {
   explicit SearchPaths(const std::vector<std::filesystem::path>& folders);
 
   const std::filesystem::path& library() const { return roots_.front(); }
+  /// All but the library: those that were given, and those of the environment.
+  std::vector<std::filesystem::path> users() const { return {roots_.begin() + 1, roots_.end()}; }
 
   /// Of a file that is named directly.
   Place place_of(const std::filesystem::path& file) const;

@@ -147,7 +147,8 @@ void Analysis::add_scope(const std::string& name, const graph::Definition& defin
   for (std::size_t i = 0; i < definition.member_count(); ++i) {
     const bool is_input = i < definition.inputs.size();
     const std::string& member = definition.member_name(i);
-    NodeView node{{name, member, scope_path(name) / (is_input ? "inputs" : "nodes") / member, is_input}};
+    NodeView node{
+        {name, member, scope_path(name) / (is_input ? "inputs" : "nodes") / member, is_input}};
     node.draft = scope != nullptr ? scope->members[i] : nullptr;
     if (is_input) {
       const graph::Definition::Input& input = definition.inputs[i];
@@ -170,7 +171,8 @@ void Analysis::add_node(NodeView node, const graph::Scope* scope) {
   for (std::size_t i = 0; i < node.yaml->keys.size(); ++i) {
     const Path path = node.address.path / node.yaml->keys[i].text;
     visit_nodes_in(node.yaml->items[i], path, [&](const Yaml& yaml, const Path& inner) {
-      const Address address{node.address.scope, node.address.name + '/' + key_of(node, inner), inner};
+      const Address address{node.address.scope, node.address.name + '/' + key_of(node, inner),
+                            inner};
       held.push_back({.address = address, .yaml = &yaml, .holder = node.address.id()});
       if (scope != nullptr && scope->written_in_place.contains(&yaml)) {
         held.back().draft = scope->written_in_place.at(&yaml);
@@ -239,7 +241,8 @@ void Analysis::add_problem(const mdl::Diagnostic& diagnostic) {
   problem.node = node->address.id();
   problem.key = attribute_of(key_of(*node, path));
   for (const AttributeView& attribute : node->attributes) {
-    const bool is_named = diagnostic.message.find("for '" + attribute.key + "'") != std::string::npos;
+    const bool is_named =
+        diagnostic.message.find("for '" + attribute.key + "'") != std::string::npos;
     if (is_named && attribute.given == nullptr) problem.key = attribute.key;
   }
   const Yaml& value = *value_at(parsed_->root(), path);

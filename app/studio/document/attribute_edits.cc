@@ -48,8 +48,8 @@ void spell_out_input(Workbench& bench, const Address& input, const Yaml* value) 
   if (old.is_map() && old.find("keys") == nullptr) return;
   const ir::Type* type = graph::suggested_type(old);
   if (type != nullptr && value != nullptr && type == graph::suggested_type(*value)) return;
-  bench.yaml.set(input.path, type != nullptr ? yaml_map({{type->name, old}})
-                                             : yaml_map({{old.text, Yaml()}}));
+  bench.yaml.set(input.path,
+                 type != nullptr ? yaml_map({{type->name, old}}) : yaml_map({{old.text, Yaml()}}));
 }
 
 /// Makes the attribute a list of what it has now, so that "colors/1" or "colors/+" can be set.
@@ -185,7 +185,8 @@ void connect(Workbench& bench, const std::string& from, const SlotName& slot,
 
 void set_edit(Workbench& bench, const Yaml& edit) {
   const bool is_typed = edit.find("text") != nullptr;
-  set_slot(bench, slot_of(edit), is_typed ? parse_value(text_field(edit, "text")) : field(edit, "value"));
+  set_slot(bench, slot_of(edit),
+           is_typed ? parse_value(text_field(edit, "text")) : field(edit, "value"));
 }
 
 void reset_edit(Workbench& bench, const Yaml& edit) {
@@ -262,7 +263,8 @@ void save_preset_edit(Workbench& bench, const Yaml& edit) {
   if (trim(path.back()).empty()) throw InputError("a preset needs a name");
   Yaml preset = yaml_map();
   // Defaults are kept too, or the preset would follow what the node is given later.
-  for (const AttributeView& attribute : bench.analysis()->node(text_field(edit, "node")).attributes) {
+  for (const AttributeView& attribute :
+       bench.analysis()->node(text_field(edit, "node")).attributes) {
     if (attribute.values.keys.size() != 1) continue;
     if (attribute.given != nullptr && !attribute.is_from_preset) {
       put(preset, attribute.key, *attribute.given);
@@ -280,7 +282,8 @@ void remove_preset_edit(Workbench& bench, const Yaml& edit) {
   if (bench.yaml.find(presets / name.text) == nullptr) {
     throw InputError(fmt::format("there is no preset '{}'", name.text));
   }
-  std::vector<Path> paths = {bench.yaml.find(presets)->items.size() == 1 ? presets : presets / name.text};
+  std::vector<Path> paths = {bench.yaml.find(presets)->items.size() == 1 ? presets
+                                                                         : presets / name.text};
   if (const Yaml* use = bench.yaml.find(chosen); use && holds(*use, name)) paths.push_back(chosen);
   bench.yaml.erase(paths);
 }

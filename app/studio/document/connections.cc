@@ -16,7 +16,8 @@ constexpr int kAttributeCost = 40;
 
 TypeView view_of(const graph::NodeType& type) {
   const auto& annotations = type.overloads.front()->annotations;
-  TypeView view{type.name, type.category, graph::annotation_text(annotations, "::anno::description")};
+  TypeView view{type.name, type.category,
+                graph::annotation_text(annotations, "::anno::description")};
   view.is_hidden = ir::find_annotation(annotations, "::anno::hidden") != nullptr;
   for (const ir::Function* function : type.overloads) {
     if (std::ranges::count(view.outputs, function->result) == 0) {
@@ -147,7 +148,8 @@ class Socket {
     if (!cost) return;
     choice.cost += *cost;
     const std::optional<graph::Step> step =
-        from.draft != nullptr ? graph::step_of({from.draft, attribute, choice.steps}) : std::nullopt;
+        from.draft != nullptr ? graph::step_of({from.draft, attribute, choice.steps})
+                              : std::nullopt;
     choice.previous = step && downstream_.contains(*step);
     if (choice.previous && !(attribute.empty() && graph::is_pass(*from.draft->node))) return;
     const std::string first = attribute_of(choice.steps);
@@ -181,7 +183,8 @@ std::vector<TypeView> node_types(const Analysis& analysis) {
 
 std::optional<TypeView> node_type(const Analysis& analysis, const std::string& name) {
   const graph::Document& document = *analysis.document();
-  if (document.subgraphs.contains(name)) return view_of(analysis, name, *document.subgraphs.at(name));
+  if (document.subgraphs.contains(name))
+    return view_of(analysis, name, *document.subgraphs.at(name));
   const graph::NodeType* type = document.library.find(name);
   return type != nullptr ? std::optional(view_of(*type)) : std::nullopt;
 }
@@ -191,7 +194,8 @@ const ir::Type* type_at(const ir::Type* type, const std::string& key) {
   if (type == nullptr || mark == std::string::npos) return type;
   const std::string rest = key.substr(mark + 1);
   const std::string step = attribute_of(rest);
-  if (const int field = type->field_index(step); field >= 0) return type_at(type->part(field), rest);
+  if (const int field = type->field_index(step); field >= 0)
+    return type_at(type->part(field), rest);
   if (key[mark] == '/' || parse_number<int>(step)) return type_at(type->element, rest);
   const bool is_swizzle = graph::has_components(type) && graph::has_step(type, step);
   return is_swizzle ? graph::swizzled_type(type, step.size()) : nullptr;
@@ -231,7 +235,9 @@ std::vector<Choice> sources(const Analysis& analysis, const SlotName& slot) {
 
 std::vector<std::string> types_that_feed(const Analysis& analysis, const SlotName& slot) {
   const Types accepted = accepted_by(analysis.node(slot.node), slot.key);
-  const auto fits = [&](const ir::Type* output) { return least_misfit(output, accepted).has_value(); };
+  const auto fits = [&](const ir::Type* output) {
+    return least_misfit(output, accepted).has_value();
+  };
   std::vector<std::string> names = {"code"};
   for (const TypeView& type : node_types(analysis)) {
     if (type.outputs.empty() || std::ranges::any_of(type.outputs, fits)) names.push_back(type.name);
@@ -254,7 +260,9 @@ std::vector<SlotName> targets(const Analysis& analysis, const std::string& from)
       if (attribute.declaration == nullptr && !node.is_code()) continue;
       const std::optional<graph::Step> step = step_of_slot(node, attribute.key);
       const Types accepted = accepted_by(node, attribute.key);
-      const auto fits = [&](const Choice& one) { return least_misfit(one.type, accepted).has_value(); };
+      const auto fits = [&](const Choice& one) {
+        return least_misfit(one.type, accepted).has_value();
+      };
       if ((step && upstream.contains(*step)) || !std::ranges::any_of(outputs, fits)) continue;
       slots.push_back({node.address.id(), attribute.key});
     }

@@ -40,7 +40,8 @@ const ir::Type* type_at(const ir::Type* type, const std::string& key);
 std::optional<int> misfit(const ir::Type* from, const ir::Type* to);
 
 /// The best first. None closes a cycle.
-std::vector<Choice> choices(const Analysis& analysis, const std::string& from, const SlotName& slot);
+std::vector<Choice> choices(const Analysis& analysis, const std::string& from,
+                            const SlotName& slot);
 /// The best of each node that the slot can see.
 std::vector<Choice> sources(const Analysis& analysis, const SlotName& slot);
 std::vector<std::string> types_that_feed(const Analysis& analysis, const SlotName& slot);

@@ -15,7 +15,8 @@ std::string overwritten_slots(std::span<const Yaml> edits) {
   for (const Yaml& edit : edits) {
     const std::string& op = text_field(edit, "op");
     const std::string key = optional_field(edit, "key");
-    const bool overwrites = op == "set" || op == "move" || op == "keys" || op == "preset" || op == "code";
+    const bool overwrites =
+        op == "set" || op == "move" || op == "keys" || op == "preset" || op == "code";
     if (!overwrites || key.ends_with('+') || edit.find("text") != nullptr) return "";
     slots += fmt::format("{} {} {}\n", op, optional_field(edit, "node"), key);
   }
@@ -132,7 +133,8 @@ void Document::travel(std::deque<Change>& from, std::deque<Change>& to, std::str
   if (from.empty()) throw InputError(fmt::format("there is nothing to {}", verb));
   const Change change = std::move(from.back());
   from.pop_back();
-  to.push_back({change.label, change.begin, change.text.size(), text_.substr(change.begin, change.size)});
+  to.push_back(
+      {change.label, change.begin, change.text.size(), text_.substr(change.begin, change.size)});
   gesture_ = {};
   set_text(std::string(text_).replace(change.begin, change.size, change.text));
 }

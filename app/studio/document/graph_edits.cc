@@ -86,8 +86,8 @@ class Grouping {
     } else if (mention.scope.empty()) {
       direct_.insert(mention.name);
     } else {
-      throw InputError(fmt::format("no input can stand for ${}; choose '{}' too", reference.text,
-                                   mention.name));
+      throw InputError(
+          fmt::format("no input can stand for ${}; choose '{}' too", reference.text, mention.name));
     }
   }
 
@@ -151,7 +151,8 @@ class Grouping {
 /// Where a key that the scope lacks belongs.
 std::size_t usual_index(const Yaml& scope, const std::string& key) {
   const auto rank = [](std::string_view name) { return std::ranges::find(kUsualOrder, name); };
-  return std::ranges::find_if(scope.keys, [&](const Yaml& other) { return rank(other.text) > rank(key); }) -
+  return std::ranges::find_if(scope.keys,
+                              [&](const Yaml& other) { return rank(other.text) > rank(key); }) -
          scope.keys.begin();
 }
 
@@ -181,11 +182,14 @@ void check_new_name(const Yaml& root, const std::string& scope, const std::strin
   check_spelling(name);
   if (name == "time") throw InputError("'time' is the graph's clock, so choose another name");
   if (has_member(root, scope, name)) {
-    throw InputError(fmt::format("there is already a '{}'{}", name, scope.empty() ? "" : " in " + scope));
+    throw InputError(
+        fmt::format("there is already a '{}'{}", name, scope.empty() ? "" : " in " + scope));
   }
   if (scope.empty() || !has_member(root, "", name)) return;
   for (const Reference& reference : all_references(root)) {
-    if (reference.scope != scope || reference.mentions.empty() || reference.mentions[0].name != name) continue;
+    if (reference.scope != scope || reference.mentions.empty() ||
+        reference.mentions[0].name != name)
+      continue;
     throw InputError(fmt::format("this would hide the '{}' that {} reads", name, scope));
   }
 }
@@ -211,11 +215,14 @@ void import_edit(Workbench& bench, const Yaml& edit) {
 }
 
 void group_edit(Workbench& bench, const Yaml& edit) {
-  const auto is_type = [&](const std::string& name) { return node_type(*bench.analysis(), name).has_value(); };
+  const auto is_type = [&](const std::string& name) {
+    return node_type(*bench.analysis(), name).has_value();
+  };
   std::string name = optional_field(edit, "name");
   if (name.empty()) name = free_name(bench.root(), "subgraph");
   check_spelling(name);
-  if (is_type(name)) throw InputError(fmt::format("there is already a type of node named '{}'", name));
+  if (is_type(name))
+    throw InputError(fmt::format("there is already a type of node named '{}'", name));
   Grouping(bench, field(edit, "nodes")).make(name);
 }
 
@@ -225,7 +232,8 @@ void remove_subgraph_edit(Workbench& bench, const Yaml& edit) {
     throw InputError(fmt::format("there is no subgraph '{:.40}'", name));
   }
   for (const NodeView& node : bench.analysis()->nodes()) {
-    if (node.address.scope == name || !node.yaml || optional_field(*node.yaml, "type") != name) continue;
+    if (node.address.scope == name || !node.yaml || optional_field(*node.yaml, "type") != name)
+      continue;
     throw InputError(fmt::format("'{}' still uses {}", node.address.id(), name));
   }
   bench.yaml.erase({scopes_of(bench.root()).size() == 2 ? Path{"subgraphs"} : scope_path(name)});

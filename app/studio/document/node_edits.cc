@@ -96,7 +96,8 @@ std::vector<Path> keys_for_input(const Analysis& analysis, const Address& input)
   if (!input.is_input || input.scope.empty()) return paths;
   const auto add_keys = [&](const Yaml& map, const Path& path) {
     for (const Yaml& key : map.keys) {
-      if (attribute_of(key.text) == graph::attribute_key(input.name)) paths.push_back(path / key.text);
+      if (attribute_of(key.text) == graph::attribute_key(input.name))
+        paths.push_back(path / key.text);
     }
   };
   visit_uses(analysis, input.scope, [&](const NodeView& use) {
@@ -150,7 +151,8 @@ void add_edit(Workbench& bench, const Yaml& edit) {
     reader = "value";
   } else if (!reads.empty()) {
     reader = type ? best_reader(*type, before->node(reads).output) : "";
-    if (reader.empty()) throw InputError(fmt::format("a {} node cannot read '{}'", type_name, reads));
+    if (reader.empty())
+      throw InputError(fmt::format("a {} node cannot read '{}'", type_name, reads));
   }
   if (const Yaml* values = edit.find("values")) {
     for (std::size_t i = 0; i < values->keys.size(); ++i) {
@@ -162,7 +164,8 @@ void add_edit(Workbench& bench, const Yaml& edit) {
   if (const Yaml* at = edit.find("at")) put(node, "at", position_yaml(position_of(*at)));
 
   const Path nodes = section(bench, scope, "nodes");
-  const Address added{scope, chosen_name(bench.root(), scope, optional_field(edit, "name"), name_for(node))};
+  const Address added{
+      scope, chosen_name(bench.root(), scope, optional_field(edit, "name"), name_for(node))};
   const Yaml* feeds = edit.find("feeds");
   const Address fed = feeds != nullptr ? bench.address(text_field(*feeds, "node")) : Address();
   const std::size_t index = feeds != nullptr && fed.scope == scope
@@ -182,8 +185,10 @@ void add_input_edit(Workbench& bench, const Yaml& edit) {
   if (type == nullptr) throw InputError(fmt::format("there is no type '{:.40}'", type_name));
   const Yaml value = edit.find("value") != nullptr ? field(edit, "value") : first_value(type);
   const Path inputs = section(bench, scope, "inputs");
-  const Address added{scope, chosen_name(bench.root(), scope, optional_field(edit, "name"), "input")};
-  const Yaml input = value.kind == Yaml::Kind::kNull ? yaml_scalar(type_name) : yaml_map({{type_name, value}});
+  const Address added{scope,
+                      chosen_name(bench.root(), scope, optional_field(edit, "name"), "input")};
+  const Yaml input =
+      value.kind == Yaml::Kind::kNull ? yaml_scalar(type_name) : yaml_map({{type_name, value}});
   bench.yaml.insert(inputs, bench.yaml.find(inputs)->items.size(), {{added.name, input}});
   if (const Yaml* at = edit.find("at")) bench.positions[added.id()] = position_of(*at);
   bench.named.push_back(added.id());
@@ -211,12 +216,14 @@ void rename_edit(Workbench& bench, const Yaml& edit) {
     splices.rename(*text.reach(node.path).span, name);
     for (const Path& key : keys) {
       if (lies_in_alias(text, parent_of(key))) continue;
-      splices.rename(*text.reach(key).span, graph::attribute_key(name) + key.back().substr(attribute_of(key.back()).size()));
+      splices.rename(*text.reach(key).span, graph::attribute_key(name) +
+                                                key.back().substr(attribute_of(key.back()).size()));
     }
     for (const Reference& reference : all_references(text.root())) {
       for (const Mention& mention : reference.mentions) {
         if (!is_mention_of(mention, node)) continue;
-        const bool is_from_outside = &mention == reference.mentions.data() && reference.scope != node.scope;
+        const bool is_from_outside =
+            &mention == reference.mentions.data() && reference.scope != node.scope;
         if (is_from_outside) check_new_name(text.root(), reference.scope, name);
         splices.replace_within(*reference.scalar, mention.offset, node.name.size(), name);
       }
@@ -244,11 +251,14 @@ void duplicate_edit(Workbench& bench, const Yaml& edit) {
     const Mention& first = reference->mentions.front();
     const auto copy = copy_names.find(Address{first.scope, first.name}.id());
     if (copy == copy_names.end()) continue;
-    const_cast<Yaml*>(reference->scalar)->text.replace(first.offset, first.name.size(), copy->second);
+    const_cast<Yaml*>(reference->scalar)
+        ->text.replace(first.offset, first.name.size(), copy->second);
   }
   std::map<std::string, std::vector<NewEntry>> copies;
   for (const Address& node : originals) {
-    const auto holds_it = [&](const Address& other) { return &other != &node && lies_in(node.path, other.path); };
+    const auto holds_it = [&](const Address& other) {
+      return &other != &node && lies_in(node.path, other.path);
+    };
     if (std::ranges::any_of(originals, holds_it)) continue;
     Yaml copy = *value_at(root, node.path);
     if (const Yaml* at = copy.find("at")) {
@@ -276,7 +286,9 @@ void remove_edits(Workbench& bench, std::span<const Yaml> edits) {
     std::ranges::copy(keys_for_input(*before, node), std::back_inserter(erased));
   }
   for (const Reference& reference : all_references(before->document()->root)) {
-    const auto goes = [&](const Mention& one) { return ids.contains(Address{one.scope, one.name}.id()); };
+    const auto goes = [&](const Mention& one) {
+      return ids.contains(Address{one.scope, one.name}.id());
+    };
     if (!reference.is_in_code && std::ranges::any_of(reference.mentions, goes)) {
       plugs.insert(reference.path);
     }

@@ -78,8 +78,9 @@ void apply_edits(Workbench& bench, std::span<const Yaml> edits) {
 
 void check_edits(Workbench& bench, const Analysis& before) {
   const std::vector<Problem>& problems = bench.analysis()->problems();
-  const bool has_new_cycle = !bench.watched.empty() && std::ranges::count_if(problems, is_cycle) >
-                                 std::ranges::count_if(before.problems(), is_cycle);
+  const bool has_new_cycle =
+      !bench.watched.empty() && std::ranges::count_if(problems, is_cycle) >
+                                    std::ranges::count_if(before.problems(), is_cycle);
   for (const Problem& problem : problems) {
     const auto is_alike = [&](const Problem& old) {
       return old.node == problem.node && old.diagnostic.message == problem.diagnostic.message;
@@ -87,7 +88,8 @@ void check_edits(Workbench& bench, const Analysis& before) {
     const auto is_there = [&](const SlotName& slot) {
       return slot.node == problem.node && attribute_of(slot.key) == problem.key;
     };
-    const bool counts = is_cycle(problem) ? has_new_cycle : std::ranges::any_of(bench.watched, is_there);
+    const bool counts =
+        is_cycle(problem) ? has_new_cycle : std::ranges::any_of(bench.watched, is_there);
     if (counts && problem.is_error() && std::ranges::none_of(before.problems(), is_alike)) {
       throw InputError(problem.diagnostic.message);
     }

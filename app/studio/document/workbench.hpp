@@ -15,7 +15,10 @@ class Workbench {
  public:
   /// The analysis must have a document.
   Workbench(std::shared_ptr<const Analysis> start, mdl::Loader& loader, Positions& positions_kept)
-      : yaml(start->parsed()), positions(positions_kept), loader_(loader), analysis_(std::move(start)) {}
+      : yaml(start->parsed()),
+        positions(positions_kept),
+        loader_(loader),
+        analysis_(std::move(start)) {}
 
   // These are of the text as it stands. What they give lasts until they are asked after a change.
   const Yaml& root() { return yaml.parsed()->root(); }

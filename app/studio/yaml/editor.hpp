@@ -1,7 +1,7 @@
 // Edits a YAML text by paths. The text is parsed again only when a further edit needs that.
 //
-// What has an anchor is shared, so a change inside it shows through its aliases. An alias is written
-// out before a change inside it, and before its anchor goes.
+// What has an anchor is shared, so a change inside it shows through its aliases. An alias is
+// written out before a change inside it, and before its anchor goes.
 #pragma once
 
 #include <functional>

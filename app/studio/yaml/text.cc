@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "compiler/graph/drafts.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace traxlab::studio {
@@ -45,7 +46,7 @@ const Yaml* value_at(const Yaml& root, const Path& path) {
 
 YamlText::YamlText(const std::filesystem::path& file, std::string text)
     : text_(std::move(text)),
-      source_{file, graph::with_line_feeds(text_)},
+      source_{file, with_line_feeds(text_)},
       root_(graph::read_yaml(source_)),
       span_{.value = &root_, .start = root_.place.begin, .lead = root_.place.begin} {
   read_value(span_);
@@ -83,7 +84,8 @@ void YamlText::read_value(Span& span) const {
   const auto next = [&] { return is_null ? after_spaces(span.lead) : next_token(span.lead); };
   for (span.begin = next(); at(span.begin) == '&' || at(span.begin) == '!'; span.begin = next()) {
     span.lead = after_word(span.begin);
-    if (at(span.begin) == '&') span.anchor = text_.substr(span.begin + 1, span.lead - span.begin - 1);
+    if (at(span.begin) == '&')
+      span.anchor = text_.substr(span.begin + 1, span.lead - span.begin - 1);
   }
   span.end = after_word(span.begin);
   span.is_alias = at(span.begin) == '*';

@@ -83,7 +83,8 @@ Yaml parse_value(const std::string& text) {
 
 bool is_same_value(const Yaml& a, const Yaml& b) {
   const std::optional<double> number = parse_number<double>(a.text);
-  return a.kind == b.kind && (a.text == b.text || (number && number == parse_number<double>(b.text))) &&
+  return a.kind == b.kind &&
+         (a.text == b.text || (number && number == parse_number<double>(b.text))) &&
          std::ranges::equal(a.keys, b.keys, is_same_value) &&
          std::ranges::equal(a.items, b.items, is_same_value);
 }
