@@ -90,6 +90,10 @@ export interface Attribute {
   hardRange?: [Value, Value];
   softRange?: [Value, Value];
   hidden?: boolean;
+  /** `ui_order`: lower comes first, within its group. */
+  order?: number;
+  /** Such as "color" for a float4, and "model" for the name of a model's file. */
+  usage?: string;
   /** Changing it compiles new code. */
   variation?: boolean;
 }
@@ -189,7 +193,11 @@ export type Edit =
       op: 'add'; type: string; scope?: Scope; name?: string; at?: [number, number];
       values?: { [key: string]: Value }; feeds?: Slot; reads?: NodeId;
     }
-  | { op: 'addInput'; type: string; scope?: Scope; name?: string; value?: Value }
+  | { op: 'addInput'; type: string; scope?: Scope; name?: string; value?: Value; at?: [number, number] }
+  /** The nodes become a subgraph, and one use of it. What they read from outside becomes inputs. */
+  | { op: 'group'; nodes: NodeId[]; name?: string }
+  /** Refused while a node uses it. */
+  | { op: 'removeSubgraph'; name: string }
   /** What read it goes back to its default. */
   | { op: 'remove'; node: NodeId }
   /** Every reference follows. A node written in place becomes one of its own. */
@@ -197,8 +205,8 @@ export type Edit =
   /** Connections among the nodes go to the copies. */
   | { op: 'duplicate'; nodes: NodeId[] }
   /**
-   * Any key of a node, and an input's "value". A new key of a code node is a new variable. Give
-   * `value`, or `text` for YAML that the user typed.
+   * Any key of a node, and an input's "value", "range" and "description". A new key of a code node
+   * is a new variable. Give `value`, or `text` for YAML that the user typed.
    */
   | ({ op: 'set'; value?: Value; text?: string } & Slot)
   | ({ op: 'reset' } & Slot)
