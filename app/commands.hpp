@@ -16,6 +16,7 @@ enum class Exit {
 using Arguments = std::vector<std::string>;
 
 Exit new_command(const Arguments& arguments);
+Exit examples_command(const Arguments& arguments);
 Exit render_command(const Arguments& arguments);
 Exit run_command(const Arguments& arguments);
 Exit sweep_command(const Arguments& arguments);

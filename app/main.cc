@@ -18,6 +18,7 @@ namespace {
 
 constexpr NamedCommand kCommands[] = {
     {"new", "start a project: a first ray tracer, with completion in the editor", new_command},
+    {"examples", "copy the manual's materials, graphs, scenes and labs", examples_command},
     {"run", "compile a program, run it on a chip, and report where the cycles went", run_command},
     {"sweep", "run a program on a grid of machines, scenes and settings", sweep_command},
     {"optimize", "search for the best machine within limits on area and power", optimize_command},

@@ -6,6 +6,7 @@
 
 #include "isa/elf/local_data.hpp"
 #include "isa/target/trax_layout.h"
+#include "support/data_directory.hpp"
 
 namespace traxlab::toolchain {
 namespace {
@@ -204,7 +205,7 @@ Arguments Commands::compile_library(LibraryFormat format) const {
 
 Arguments Commands::editor_flags() const {
   Arguments flags = {"-xc++", "-isystem", installation_.target_sources, "-isystem",
-                     installation_.unit_sources, "-Wall",
+                     installation_.unit_sources, "-I", data_directory(), "-Wall",
                      // An open header is taken for a source.
                      "-Wno-pragma-once-outside-header", "-Wno-unused-function",
                      "-Wno-unused-const-variable"};

@@ -13,6 +13,7 @@
 #include "compiler/toolchain/installation.hpp"
 #include "isa/elf/local_data.hpp"
 #include "support/choices.hpp"
+#include "support/data_directory.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -77,6 +78,8 @@ CompileOptions checked(CompileOptions options) {
     if (!fs::is_directory(folder, unreadable)) throw InputError(folder, "-I needs a folder");
     folder = resolve(folder);
   }
+  // As in traxlab's own code: #include "workloads/programs/bvh.hpp"
+  options.include_directories.push_back(resolve(data_directory()));
   for (const std::string& define : options.defines) {
     if (!starts_as_name(define)) {
       throw InputError(fmt::format("-D {}: expected NAME or NAME=VALUE", define));

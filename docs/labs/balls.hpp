@@ -1,7 +1,7 @@
 // The scene of the labs on shadow acne and on passing arguments: three balls on a very large one.
 #pragma once
 
-#include "frame.hpp"
+#include "workloads/programs/frame.hpp"
 
 struct Ball {
   Vector center;

@@ -1,5 +1,5 @@
 # Which 32-thread TM traces the most rays for its area? docs/best-tm.md goes through the answer.
-#   traxlab optimize examples/studies/best-tm.yaml --out best-tm
+#   traxlab optimize studies/best-tm.yaml --out best-tm
 format: 1
 title: The best 32-thread TM
 objective: rays-per-area

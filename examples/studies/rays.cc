@@ -3,8 +3,8 @@
 //   --param rays=primary  one through each pixel
 //                diffuse  one from each point that those meet, in a direction weighted by the
 //                         cosine. Only these are measured.
-#include "bvh.hpp"
-#include "camera.hpp"
+#include "workloads/programs/bvh.hpp"
+#include "workloads/programs/camera.hpp"
 
 namespace {
 

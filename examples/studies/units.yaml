@@ -1,10 +1,9 @@
 # Do ray-tracing units pay for their area? docs/units-study.md goes through the answer.
-#   traxlab sweep examples/studies/units.yaml --scene MODEL.obj --out units
+#   traxlab sweep studies/units.yaml --scene MODEL.obj --out units
 format: 1
 title: Software, pipelines or a traversal unit
 
 program: rays.cc
-include: [../../workloads/programs]
 param: {intersect: auto}
 size: 256
 

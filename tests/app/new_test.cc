@@ -1,7 +1,8 @@
-// `traxlab new`
+// `traxlab new` and `traxlab examples`
 
 #include <nlohmann/json.hpp>
 
+#include "support/data_directory.hpp"
 #include "support/files.hpp"
 #include "tests/app/programs.hpp"
 #include "workloads/scene/picture.hpp"
@@ -26,6 +27,18 @@ TEST_F(New, TheStarterDrawsItsSphere) {
   EXPECT_NEAR(rgb[3 * 40], 0.2 + 0.8 * 0.6, 0.005);  // the middle faces the eye
   EXPECT_GT(rgb[2], 0.9);                            // the sky
   EXPECT_THAT(traxlab("run course/first --width 1").errors, testing::IsEmpty());
+}
+
+TEST_F(New, TheExamplesBuildWhereTheyAreCopiedAndKeepEdits) {
+  folder_.write("my tour/materials/marble.mdl", "mine");
+  EXPECT_THAT(run_traxlab(folder_, {"examples", "my tour"}).output, HasSubstr("kept 1 file\n"));
+  EXPECT_EQ(read_file(folder_ / "my tour/materials/marble.mdl"), "mine");
+  EXPECT_TRUE(exists("my tour/programs/material/path_tracer.cc"));
+  EXPECT_EQ(run_for_record(folder_, words("--size 4", {"my tour/labs/acne.cc"}))["partial"], false);
+
+  const ProcessResult inside =
+      run_traxlab(folder_, {"examples", data_directory() / "workloads/programs/copy"});
+  EXPECT_THAT(inside.errors, HasSubstr("among the examples themselves"));
 }
 
 TEST_F(New, AnEditorSeesTheChipsHeaders) {

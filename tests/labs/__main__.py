@@ -26,14 +26,15 @@ def faults(page: Path, answers: Answers) -> list[str]:
 
 def run_lab(name: str, folder: Path, write: bool) -> list[str]:
     page = PAGES / f"{name}.md"
-    answers = LABS[name](Session([PAGES / "README.md", page], folder))
+    session = Session(PAGES / "README.md", page, folder)
+    answers = LABS[name](session)
     text = filled(page, answers.tables)
     if write:
         from tests.labs.plots import draw
         page.write_text(text, encoding="utf-8")
         draw(answers, PAGES / f"figures/{name}.svg")
         for picture in answers.pictures:
-            shutil.copy(folder / picture, PAGES / "figures")
+            shutil.copy(session.folder / picture, PAGES / "figures")
     return faults(page, answers)
 
 
@@ -46,13 +47,12 @@ def main() -> int:
     arguments = parser.parse_args()
     if not (arguments.build / "traxlab").is_file():
         parser.error(f"there is no traxlab in {arguments.build}")
-    os.environ["TRAXLAB"] = str(ROOT)
     os.environ["PATH"] = f"{arguments.build.resolve()}{os.pathsep}{os.environ['PATH']}"
 
     found = []
     for name in arguments.lab or LABS:
         print(name, flush=True)
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory(prefix="traxlab labs ") as folder:
             found += run_lab(name, Path(folder), arguments.write)
     for fault in found:
         print(fault, file=sys.stderr)

@@ -2,13 +2,12 @@
 
 import csv
 import json
-import re
 from pathlib import Path
 
+from tests.docs.pages import Page
+from tests.docs.sitting import SHELL
 from tests.peers.process import run
 from tests.peers.traxlab import Record
-
-COMMANDS = re.compile(r"^```sh\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 
 
 class Point:
@@ -47,12 +46,12 @@ class Sweep:
 
 
 class Session:
-    def __init__(self, pages: list[Path], folder: Path) -> None:
-        """Runs every `sh` block of the pages, in order."""
-        self.folder = folder
-        self._outputs = {
-            block: run(["bash", "-euo", "pipefail", "-c", block], folder).output
-            for page in pages for block in COMMANDS.findall(page.read_text(encoding="utf-8"))}
+    def __init__(self, set_up: Path, lab: Path, folder: Path) -> None:
+        """Runs every `sh` block of the lab, in the folder where the set-up's end."""
+        (block,) = (block for block in Page(set_up).shell_blocks() if block.how == "run")
+        self.folder = Path(run([*SHELL, block.text + "pwd"], folder).output.splitlines()[-1])
+        self._outputs = {block.text: run([*SHELL, block.text], self.folder).output
+                         for block in Page(lab).shell_blocks()}
 
     def record(self, name: str) -> Record:
         record: Record = json.loads((self.folder / name).read_text(encoding="utf-8"))

@@ -5,8 +5,8 @@
 //   -D CHECK        counts the points at which the compiled code disagrees
 #include <initializer_list>
 
-#include "../../../compiler/backend/target/mdl_types.h"
-#include "../../../workloads/programs/vector.hpp"
+#include "compiler/backend/target/mdl_types.h"
+#include "workloads/programs/vector.hpp"
 
 extern "C" MdlFunction compiled;
 

@@ -1,7 +1,7 @@
 // functions.mdl as one would write it for the chip, knowing the range of every value and the format
 // of the texture. -D FUNCTION=NAME picks one.
-#include "../../../compiler/backend/target/mdl_types.h"
-#include "../../../workloads/programs/vector.hpp"
+#include "compiler/backend/target/mdl_types.h"
+#include "workloads/programs/vector.hpp"
 
 namespace {
 

@@ -1,5 +1,5 @@
 // Calls `shade` for every pixel, whether it is generated or written by hand.
-#include "../../../compiler/backend/target/mdl_types.h"
+#include "compiler/backend/target/mdl_types.h"
 #include "trax.hpp"
 
 extern "C" MdlFunction shade;

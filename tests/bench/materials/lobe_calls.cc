@@ -2,8 +2,8 @@
 //
 //   --param calls=0, 1 or 2    neither, evaluate or sample
 //   -D EMITS                   the lobe is an EDF
-#include "../../../compiler/backend/target/mdl_types.h"
-#include "../../../workloads/programs/frame.hpp"
+#include "compiler/backend/target/mdl_types.h"
+#include "workloads/programs/frame.hpp"
 
 #ifdef EMITS
 using Evaluated = MdlEdfEvaluateData;

@@ -1,5 +1,5 @@
 // Calls a BSDF's init at every pixel, and then the function that --param function=N picks.
-#include "../../../compiler/backend/target/mdl_types.h"
+#include "compiler/backend/target/mdl_types.h"
 #include "trax.hpp"
 
 extern "C" MdlInitFunction bsdf_init;

@@ -3,7 +3,7 @@
 // A pair of rows is a material. Each pixel of the first is the mean weight of some samples at one
 // point of a plane, seen from one of three angles. That of the second has in red the cycles that
 // init, evaluate, sample and pdf took there, once each.
-#include "../../../workloads/programs/material/materials.hpp"
+#include "workloads/programs/material/materials.hpp"
 
 namespace {
 

@@ -4,8 +4,8 @@
 //   --param shape=square    texture space from (0, 0) to (1, 1) fills the picture (the default)
 //                 ball      a unit sphere, by longitude and latitude
 //                 floor     a plane that runs to the horizon, which shows the filtering
-#include "../../../compiler/backend/target/mdl_types.h"
 #include "../frame.hpp"
+#include "compiler/backend/target/mdl_types.h"
 
 extern "C" MdlFunction material_value;
 

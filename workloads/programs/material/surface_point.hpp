@@ -1,8 +1,8 @@
 // A point to be shaded, whatever kind of object it lies on, and how large a pixel is there.
 #pragma once
 
-#include "../../../compiler/backend/target/mdl_types.h"
 #include "../vector.hpp"
+#include "compiler/backend/target/mdl_types.h"
 #include "table_format.hpp"
 
 /// How many the linked materials read. The linker sees the number, so loops over them unroll.
