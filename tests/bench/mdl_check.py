@@ -2,7 +2,8 @@
 
     python3 -m tests.bench.mdl_check build/traxlab
 
-The real files come from the folder in TRAXLAB_MDL_CORPUS; see docs/mdl.md. Each time is the
+The real files come from the folder in TRAXLAB_MDL_CORPUS; see docs/material-checks.md. Each
+time is the
 process's processor time, and the least of several runs. It exits with 1 if a target is missed.
 """
 

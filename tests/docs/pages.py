@@ -10,7 +10,8 @@ FENCE = re.compile(
     r"(?P<language>[^\n]*)\n(?P<text>.*?)^(?P=indent)(?P=fence)$", re.DOTALL | re.MULTILINE)
 MARK = re.compile(r"(add|save) (\S.*)|(long|skip): (\S.*)")
 SPAN = re.compile(r"`([^`]+)`")
-LINK = re.compile(r"\]\(([^)\s]+)[^)]*\)|(?:src|href)=\"([^\"]+)\"|^\[[^\]]+\]: (\S+)", re.MULTILINE)
+LINK = re.compile(
+    r"\]\(([^)\s]+)[^)]*\)|(?:src|href)=\"([^\"]+)\"|^\[[^\]]+\]: (\S+)", re.MULTILINE)
 HEADING = re.compile(r"^#+ (.*)$", re.MULTILINE)
 SHELLS = {"sh", "bash", "shell", "console"}
 

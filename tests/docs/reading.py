@@ -40,7 +40,7 @@ def lists(help_text: str, option: str) -> bool:
 
 
 def is_known(names: list[str], option: str) -> bool:
-    """The help leaves some out, such as SimTRaX's flags. The last word ensures that nothing runs."""
+    """The help leaves some out, such as SimTRaX's flags. The last word keeps it from running."""
     complaint = answer("traxlab", *names, option, "--?")[1]
     return bool(names) and f"unknown option '{option}'" not in complaint
 

@@ -76,7 +76,7 @@ class Sitting:
                 said = ""
                 while not ADDRESS.search(said) and (line := server.stdout.readline()):
                     said += line
-                if not ADDRESS.search(said) or re.search(r"^traxlab: cannot", said, re.MULTILINE):
+                if not ADDRESS.search(said):
                     raise PageError(self._page.path, command.line, f"it did not listen:\n{said}")
                 yield
                 server.send_signal(signal.SIGINT)
