@@ -77,7 +77,8 @@ void warn_if_picture_is_small(const Trial& best, std::uint64_t pixels) {
                   with_commas(pixels), with_commas(threads)));
 }
 
-void write_search_files(const SearchReport& report, const DesignSpace& space) {
+void write_search_files(const SearchReport& report, const DesignSpace& space,
+                        const StudyOptions& options) {
   const SweepFolder& folder = report.points().folder;
   const nlohmann::ordered_json json = report.json();
   const std::string search =
@@ -87,7 +88,7 @@ void write_search_files(const SearchReport& report, const DesignSpace& space) {
   const std::filesystem::path machine_file = folder.path() / SweepFolder::kBestMachine;
   std::vector<FileContents> files = {{folder.path() / SweepFolder::kSearch, search}};
   if (best != nullptr) files.emplace_back(machine_file, machine);
-  write_results(report.points(), &json, std::move(files));
+  write_results(report.points(), options, &json, std::move(files));
   if (best == nullptr) std::filesystem::remove(machine_file);  // an earlier search's
 }
 
@@ -125,17 +126,18 @@ Exit optimize(const StudyOptions& options, const SearchOptions& search_options) 
       if (first.status == PointStatus::kInvalid) throw InputError(first.reason);
     }
   }
-  if (!options.quiet) print(stdout, report.text(Style::of(stdout), options.verbose));
+  std::FILE* const text = options.text_stream();
+  if (!options.quiet) print(text, report.text(Style::of(text), options.verbose));
   std::fflush(stdout);
   print(stderr, failures_text(report.points()));
-  write_search_files(report, space);
+  write_search_files(report, space, options);
   if (Runner::interrupted()) return report_interruption();
   if (report.best() == nullptr) return report_no_winner(result, search_options.goal);
   warn_if_picture_is_small(*report.best(), fewest_pixels(study, space));
   if (!options.quiet) {
-    print(stdout, fmt::format("Took {}. Wrote {}, {} and {} in {}\n",
-                              with_prefix(stopwatch.seconds(), "s"), SweepFolder::kBestMachine,
-                              SweepFolder::kTable, SweepFolder::kPage, options.out.string()));
+    print(text, fmt::format("Took {}. Wrote {}, {} and {} in {}\n",
+                            with_prefix(stopwatch.seconds(), "s"), SweepFolder::kBestMachine,
+                            SweepFolder::kTable, SweepFolder::kPage, options.out.string()));
   }
   return Exit::kDone;
 }

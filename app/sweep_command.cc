@@ -27,8 +27,9 @@ constexpr const char* kSweepExamples =
 )";
 
 std::string sweep_tally(const StudyResults& all, const Runner& runner) {
-  std::string text = fmt::format("{}: {} simulated, {} reused", counted(all.points.size(), "point"),
-                                 with_commas(runner.simulated()), with_commas(runner.reused()));
+  std::string text = fmt::format(
+      "{}: {} {}, {} reused", counted(all.points.size(), "point"), with_commas(runner.simulated()),
+      all.study.is_native() ? "run" : "simulated", with_commas(runner.reused()));
   for (std::size_t status = 1; status < kPointStatusNames.size(); ++status) {
     if (const std::size_t count = all.count(static_cast<PointStatus>(status)); count > 0) {
       text += fmt::format("; {} {}", with_commas(count), kPointStatusNames[status]);
@@ -51,17 +52,19 @@ Exit sweep(const StudyOptions& options, const std::vector<std::string>& columns)
     throw InputError(all.results.front().reason);
   }
 
-  write_results(all);  // first, since the table may refuse a column's name
+  write_results(all, options);  // first, since the table may refuse a column's name
   if (!options.quiet) {
-    print(stdout, results_table(all, Style::of(stdout), options.verbose, columns) + "\n");
+    print(options.text_stream(),
+          results_table(all, Style::of(options.text_stream()), options.verbose, columns) + "\n");
   }
   std::fflush(stdout);
   print(stderr, failures_text(all));
   if (!options.quiet) {
-    print(stdout, fmt::format("{}. Took {}.\nWrote {} and {}\n", sweep_tally(all, runner),
-                              with_prefix(stopwatch.seconds(), "s"),
-                              (folder.path() / SweepFolder::kTable).string(),
-                              (folder.path() / SweepFolder::kPage).string()));
+    print(options.text_stream(),
+          fmt::format("{}. Took {}.\nWrote {} and {}\n", sweep_tally(all, runner),
+                      with_prefix(stopwatch.seconds(), "s"),
+                      (folder.path() / SweepFolder::kTable).string(),
+                      (folder.path() / SweepFolder::kPage).string()));
   }
   if (Runner::interrupted()) return report_interruption();
   const std::size_t failed = all.count(PointStatus::kFault) + all.count(PointStatus::kLimit) +

@@ -7,6 +7,7 @@
 #include "app/commands.hpp"
 #include "app/compare/comparison.hpp"
 #include "app/compare/grading.hpp"
+#include "app/compare/sweep_points.hpp"
 #include "app/output_files.hpp"
 #include "app/profile/source_files.hpp"
 #include "app/record_json.hpp"
@@ -80,7 +81,8 @@ std::vector<fs::path> files_to_compare(const Arguments& names) {
       files.emplace_back(name);
       continue;
     }
-    const std::vector<fs::path> found = results_in(name);
+    std::vector<fs::path> found = sweep_records_in(name);
+    if (found.empty()) found = results_in(name);
     if (found.empty()) throw InputError(name, "it holds no picture or record");
     files.insert(files.end(), found.begin(), found.end());
   }
@@ -100,9 +102,10 @@ void check_compare_outputs(const CompareOptions& options, const std::vector<fs::
 Exit compare_runs(const std::vector<fs::path>& files, const CompareOptions& options) {
   std::vector<std::string> names;
   std::vector<Record> records;
+  RecordNames record_names;
   for (const fs::path& file : files) {
     if (file.extension() == ".log") continue;
-    names.push_back(printable(fs::path(file).replace_extension().string()));
+    names.push_back(printable(record_names.of(file)));
     records.push_back(read_record(file));
     if (records.back().native) throw InputError(file, "a --native run has no cycles to compare");
   }

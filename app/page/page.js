@@ -49,6 +49,9 @@ const page = (() => {
   const sum = numbers => numbers.reduce((a, b) => a + b, 0);
   const ratio = (part, whole) => whole > 0 ? part / whole : 0;
 
+  /** The address of a file, from its paths. */
+  const linkTo = (...paths) => paths.join('/').split('/').map(encodeURIComponent).join('/');
+
   /** Puts up the page's heading, with a link to each of `sections`, and then those. */
   function show(kind, title, subtitle, sections) {
     const shown = sections.filter(Boolean);
@@ -120,5 +123,20 @@ const page = (() => {
   Chart.defaults.plugins.legend.position = 'bottom';
   Object.assign(Chart.defaults.plugins.legend.labels, {boxWidth: 12, boxHeight: 12});
 
-  return {data, palette, el, format, sum, ratio, show, section, card, tiles, table, tabs, chart};
+  return {
+    data,
+    palette,
+    el,
+    format,
+    sum,
+    ratio,
+    linkTo,
+    show,
+    section,
+    card,
+    tiles,
+    table,
+    tabs,
+    chart
+  };
 })();

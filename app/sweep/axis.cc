@@ -105,7 +105,11 @@ std::vector<std::string> values_in(std::string_view item, const sim::MachineKey*
   // A dotted name is meant for the machine, whose own message lists the keys beside it.
   if (name.find('.') != std::string_view::npos || sim::is_key_group(name)) sim::machine_key(name);
   for (const sim::MachineKey& key : sim::machine_keys()) names.push_back(key.name);
-  const std::string nearest = nearest_choice(name, names);
+  std::string nearest = nearest_choice(name, names);
+  // A key without its group, such as "threads".
+  const auto whole = std::ranges::find_if(
+      names, [&](const std::string& each) { return each.ends_with("." + lower_case(name)); });
+  if (whole != names.end()) nearest = *whole;
   throw InputError(fmt::format(
       "unknown key '{}'{} A key is a machine's (see `traxlab machines --keys`), param.NAME, "
       "define.NAME, data.NAME, config, workload, or one of: {}",

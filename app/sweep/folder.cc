@@ -1,5 +1,7 @@
 #include "app/sweep/folder.hpp"
 
+#include <algorithm>
+
 #include "app/record_json.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -12,6 +14,9 @@ namespace fs = std::filesystem;
 
 constexpr const char* kFormatFile = "sweep-format";
 constexpr std::string_view kFolderFormat = "1";
+
+constexpr const char* kResultFiles[] = {SweepFolder::kTable, SweepFolder::kPage,
+                                        SweepFolder::kSearch, SweepFolder::kBestMachine};
 
 bool is_there(const fs::path& path) {
   std::error_code ignored;
@@ -33,13 +38,17 @@ SweepFolder::SweepFolder(fs::path path, bool pictures)
     throw InputError(path_ / kFormatFile,
                      fmt::format("this release reads sweep folders of format {}", kFolderFormat));
   }
-  for (const char* name : {kTable, kPage, kSearch, kBestMachine}) {
+  for (const char* name : kResultFiles) {
     if (is_there(path_ / name)) {
       throw InputError(path_ / name,
                        "no sweep wrote this, so none will replace it; "
                        "choose another folder with --out");
     }
   }
+}
+
+bool SweepFolder::is_own_name(const fs::path& name) {
+  return name == kFormatFile || std::ranges::count(kResultFiles, name.native()) > 0;
 }
 
 void SweepFolder::create() const {

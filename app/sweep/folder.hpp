@@ -22,6 +22,9 @@ class SweepFolder {
   /// overwrite. With `pictures`, a point is stored with its picture.
   explicit SweepFolder(std::filesystem::path path, bool pictures = false);
 
+  /// Whether a study writes a file of that name in its folder.
+  static bool is_own_name(const std::filesystem::path& name);
+
   /// Before the first thing is stored. Throws InputError if nothing can be.
   void create() const;
 

@@ -41,6 +41,7 @@ std::string job_hash(const Workload& workload, const SimulationOptions& simulati
   const isa::Program& program = workload.program;  // its content is among the hashes
   text +=
       fmt::format("{} {} {}\n", program.entry, program.instruction_count, program.writable_bytes);
+  if (program.words.empty()) text += workload.compiled.executable.filename();  // built for the host
   for (const auto& [name, value] : workload.inputs.options) {
     if (is_location(name)) continue;
     text += name + std::visit([](const auto& held) { return fmt::format(" {}\n", held); }, value);

@@ -46,6 +46,15 @@ std::vector<std::string> figure_cells(const Figures& figures) {
   return cells;
 }
 
+/// All that a run on the host measures.
+std::vector<std::string> counter_columns(const StudyResults& all) {
+  const auto counts = [&](const PointResult& result) {
+    return result.ok() && !all.folder.record(result.key).whole.statistics.counters.empty();
+  };
+  if (std::ranges::none_of(all.results, counts)) return {};
+  return {"counters"};
+}
+
 ChosenColumns choose_columns(const StudyResults& all, const std::vector<std::size_t>& rows,
                              const std::vector<std::string>& wanted) {
   ChosenColumns chosen(wanted);
@@ -82,7 +91,9 @@ std::string results_table(const StudyResults& all, const Style& style, bool verb
                           const std::vector<std::string>& columns) {
   const std::vector<bool> front = pareto_front(all, &Figures::area_mm2);
   const std::vector<std::size_t> rows = rows_to_show(all, front, verbose);
-  const ChosenColumns chosen = choose_columns(all, rows, columns);
+  const bool native = all.study.is_native();
+  const ChosenColumns chosen =
+      choose_columns(all, rows, native && columns.empty() ? counter_columns(all) : columns);
   const std::vector<std::string> chosen_names = chosen.names();
   const std::vector<Axis>& axes = all.study.axes;
   const bool machines_vary = std::ranges::any_of(axes, &Axis::changes_machine);
@@ -94,7 +105,7 @@ std::string results_table(const StudyResults& all, const Style& style, bool verb
     alignments += axis.kind == Axis::Kind::kMachineKey ? 'r' : 'l';
     heading.push_back(axis.name());
   }
-  heading.insert(heading.end(), {"cycles", "time", "issue", "mm2", "energy"});
+  if (!native) heading.insert(heading.end(), {"cycles", "time", "issue", "mm2", "energy"});
   if (with_rays) heading.insert(heading.end(), {"rays/s", "rays/s/mm2"});
   const std::size_t usual_columns = heading.size();
   heading.insert(heading.end(), chosen_names.begin(), chosen_names.end());
@@ -107,7 +118,8 @@ std::string results_table(const StudyResults& all, const Style& style, bool verb
     for (std::size_t a = 0; a < axes.size(); ++a) {
       cells.push_back(axes[a].values[all.points[i].levels[a]]);
     }
-    if (result.ok()) std::ranges::move(figure_cells(result.figures), std::back_inserter(cells));
+    if (result.ok() && !native)
+      std::ranges::move(figure_cells(result.figures), std::back_inserter(cells));
     cells.resize(usual_columns, "-");
     for (const std::string& name : chosen_names) cells.push_back(chosen.cell(i, name));
     if (!result.ok()) cells.push_back(style.red(result.status_name()));

@@ -33,4 +33,7 @@ std::string failures_text(const StudyResults& all);
 
 std::string results_csv(const StudyResults& all);
 
+/// Every point, with its values and its record.
+std::string results_json(const StudyResults& all);
+
 }  // namespace traxlab::app

@@ -30,8 +30,11 @@ void simulate_and_store(PreparedJob& job, const sim::Machine& machine, bool prof
   inspect.profile = profile;
   Outcome outcome;
   try {
-    outcome = simulate(job.workload, machine, job.simulation,
-                       {.observe = what_to_observe(inspect, job.workload.frame)});
+    // On the host, one thread for each point, so that no result depends on --jobs.
+    outcome = job.workload.program.words.empty()
+                  ? run_on_host(job.workload, machine, 1)
+                  : simulate(job.workload, machine, job.simulation,
+                             {.observe = what_to_observe(inspect, job.workload.frame)});
   } catch (const InputError& error) {
     return folder.store_refusal(key, error.what());
   }

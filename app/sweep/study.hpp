@@ -44,6 +44,10 @@ class Study {
   /// Once every option is read. Throws InputError for what would spoil every point.
   void complete();
 
+  bool is_native() const {
+    return job.workload.program.compile.target == toolchain::Target::kNative;
+  }
+
   /// A double, since it can be vast.
   double size() const;
   /// The last axis changes fastest. Throws InputError past kMaxSweepPoints.

@@ -6,7 +6,9 @@
 #include <boost/program_options/parsers.hpp>
 #include <boost/token_functions.hpp>
 
+#include "app/output_files.hpp"
 #include "app/simtrax_flags.hpp"
+#include "app/sweep/folder.hpp"
 #include "app/sweep/study_file.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -50,12 +52,52 @@ void add_study_options(CommandLine& line, StudyOptions& options) {
        {"--title", "TEXT", "of the page", store(study.title)},
        {"--out", "DIR", "the folder of results; what it holds already is reused (sweep)",
         store(options.out)},
+       {"--json", "FILE", "every point with its record, as one file; - is standard output",
+        store(options.json)},
+       {"--report", "FILE.html", "a copy of the folder's page", store(options.report)},
        {"--images", "", "keep each point's picture", set_true(options.pictures)},
        {"--profile", "", "keep each point's profile in its record, for `traxlab compare`",
         set_true(study.profile)},
        {"--no-image", "", "", [&options](const std::string&) { options.pictures = false; }},
        {"--quiet", "", "print no table", set_true(options.quiet)},
        {"--verbose", "", "print every row of a long table", set_true(options.verbose)}});
+}
+
+void add_native_option(CommandLine& line, StudyOptions& options) {
+  line.add("Study",
+           {{"--native", "", "run each point on this computer, for its picture and counters",
+             [&options](const std::string&) {
+               options.study.job.workload.program.compile.target = toolchain::Target::kNative;
+               options.pictures = true;
+             }}});
+}
+
+void check_study_outputs(const StudyOptions& options, const Arguments& names) {
+  if (is_standard_output(options.report)) throw InputError("--report needs a file's name");
+  OutputFiles outputs;
+  const auto add = [&](const std::string& option, const fs::path& file) {
+    // The folder itself is made later.
+    const bool is_inside = fs::weakly_canonical(fs::absolute(file.parent_path() / "a")) ==
+                           fs::weakly_canonical(fs::absolute(options.out / "a"));
+    if (is_inside && SweepFolder::is_own_name(file.filename())) {
+      throw InputError(option, "the folder has a file of its own by that name");
+    }
+    if (!is_inside || fs::exists(options.out)) outputs.add(option, file);
+  };
+  add("--json", options.json);
+  add("--report", options.report);
+  outputs.protect({names.begin(), names.end()});
+  outputs.protect({options.study.machine.config, options.study.job.workload.scene.model});
+  for (const Axis& axis : options.study.axes)
+    outputs.protect({axis.values.begin(), axis.values.end()});
+}
+
+void check_native_study(const StudyOptions& options) {
+  for (const Axis& axis : options.study.axes) {
+    if (!axis.changes_machine()) continue;
+    throw InputError(fmt::format("--native simulates no machine, so {} cannot vary", axis.name()));
+  }
+  if (options.study.profile) throw InputError("--native has no cycles, so there is no --profile");
 }
 
 void add_slurm_options(CommandLine& line, SlurmOptions& slurm) {
@@ -76,7 +118,8 @@ void refuse_options_of_one_run(CommandLine& line) {
   CommandLine of_run("", "");
   add_options(of_run, unused.output);
   add_options(of_run, unused.inspect);
-  std::vector<Option> options = {{"--native", "", "", {}}, {"--gdb", "[PORT]", "", {}}};
+  std::vector<Option> options = {{"--gdb", "[PORT]", "", {}}};
+  if (line.find("--native") == nullptr) options.push_back({"--native", "", "", {}});
   for (const std::string& name : of_run.names()) {
     if (line.find(name) == nullptr) options.push_back({name, of_run.find(name)->values, "", {}});
   }
@@ -95,6 +138,7 @@ CommandLine study_line(const StudyCommand& command, StudyOptions& options) {
   CommandLine line(command.introduction, command.examples);
   add_study_options(line, options);
   if (command.add_options) command.add_options(line);
+  if (command.name == "sweep") add_native_option(line, options);
   add_options(line, options.study.job);
   add_options(line, options.study.machine);
   add_slurm_options(line, options.slurm);
@@ -119,12 +163,15 @@ std::string default_title(const Study& study) {
 
 }  // namespace
 
+std::FILE* StudyOptions::text_stream() const { return is_standard_output(json) ? stderr : stdout; }
+
 std::optional<StudyOptions> parse_study(const StudyCommand& command, const Arguments& arguments) {
   StudyOptions unused;  // this first reading only finds the study file
   std::optional<Arguments> names = study_line(command, unused).parse(arguments);
   if (!names) return std::nullopt;
   if (std::ranges::count_if(*names, is_study_file) > 1) throw InputError("give one study file");
 
+  const Arguments inputs = *names;
   StudyOptions options;
   options.out = "sweep";
   Study& study = options.study;
@@ -137,6 +184,8 @@ std::optional<StudyOptions> parse_study(const StudyCommand& command, const Argum
   if (!names->empty()) study.job.workload.program.names = *names;
   if (study.title.empty()) study.title = default_title(study);
   study.complete();
+  check_study_outputs(options, inputs);
+  if (study.is_native()) check_native_study(options);
 
   SlurmOptions& slurm = options.slurm;
   slurm.enabled |= slurm.detach;

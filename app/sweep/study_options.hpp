@@ -1,6 +1,7 @@
 // The options that `sweep` and `optimize` share.
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -25,10 +26,15 @@ struct SlurmOptions {
 struct StudyOptions {
   Study study;
   std::filesystem::path out;
+  std::filesystem::path json;    ///< every point with its record, if it is not empty
+  std::filesystem::path report;  ///< a copy of the page, likewise
   bool pictures = false;
   bool quiet = false;
   bool verbose = false;
   SlurmOptions slurm;
+
+  /// What is meant for people moves aside when the JSON goes to standard output.
+  std::FILE* text_stream() const;
 };
 
 /// What differs between the two commands.

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "app/output_files.hpp"
 #include "app/page/page.hpp"
 #include "sim/config/machine_text.hpp"
 #include "support/files.hpp"
@@ -62,9 +63,30 @@ void add_figures(PageJson& point, const Figures& figures) {
   point["spent"] = static_cast<const sim::ThreadCycles::Array&>(figures.thread_cycles);
 }
 
+/// A run on the host has only its picture and its counters to show.
+std::string picture_page(const StudyResults& all, const std::filesystem::path& folder) {
+  PageJson points = PageJson::array();
+  for (std::size_t i = 0; i < all.points.size(); ++i) {
+    const PointResult& result = all.results[i];
+    PageJson point = {{"title", all.study.describe(all.points[i])},
+                      {"reason", result.short_reason()}};
+    if (result.has_record()) {
+      point["key"] = result.key;
+      point["counters"] = all.folder.record(result.key).whole.statistics.counters;
+    }
+    points.push_back(std::move(point));
+  }
+  return make_page(
+      all.study.title,
+      {{"title", all.study.title}, {"folder", folder.string()}, {"points", std::move(points)}},
+      {"app/sweep/page/pictures.js"});
+}
+
 }  // namespace
 
-std::string sweep_page(const StudyResults& all, const PageJson* search) {
+std::string sweep_page(const StudyResults& all, const PageJson* search,
+                       const std::filesystem::path& folder) {
+  if (all.study.is_native()) return picture_page(all, folder);
   const std::vector<bool> area_front = pareto_front(all, &Figures::area_mm2);
   const std::vector<bool> energy_front = pareto_front(all, &Figures::energy_j);
   MachineTexts machines;
@@ -86,20 +108,25 @@ std::string sweep_page(const StudyResults& all, const PageJson* search) {
       {"title", all.study.title},          {"axes", axes_json(all.study)},
       {"activities", sim::kActivityNames}, {"pictures", all.folder.has_pictures()},
       {"machines", machines.tables()},     {"search", search != nullptr ? *search : PageJson()},
-      {"points", std::move(points)}};
+      {"folder", folder.string()},         {"points", std::move(points)}};
   return make_page(
       all.study.title, data,
       {"app/sweep/page/sweep.css", "app/sweep/page/study.js", "app/sweep/page/charts.js",
        "app/sweep/page/tables.js", "app/sweep/page/sweep.js"});
 }
 
-void write_results(const StudyResults& all, const PageJson* search,
+void write_results(const StudyResults& all, const StudyOptions& options, const PageJson* search,
                    std::vector<FileContents> more) {
   all.folder.create();
   const std::string table = results_csv(all), page = sweep_page(all, search);
   more.emplace_back(all.folder.path() / SweepFolder::kTable, table);
   more.emplace_back(all.folder.path() / SweepFolder::kPage, page);
   write_together(more);
+  if (!options.json.empty()) write_output(options.json, results_json(all));
+  if (const std::filesystem::path& report = options.report; !report.empty()) {
+    const auto way = relative(all.folder.path(), absolute(report).parent_path());
+    write_file(report, sweep_page(all, search, way));
+  }
 }
 
 }  // namespace traxlab::app

@@ -94,8 +94,9 @@
     const href = `data:text/yaml;charset=utf-8,${encodeURIComponent(yaml)}`;
     return [
       el('.controls', el('a.save', {href, download: 'machine.yaml'}, 'Save machine as YAML'),
-         el('a', {href: `points/${point.key}.json`}, 'Record'),
-         data.pictures && el('a', {href: `points/${point.key}.png`}, 'Picture')),
+         el('a', {href: page.linkTo(data.folder, `points/${point.key}.json`)}, 'Record'),
+         data.pictures &&
+             el('a', {href: page.linkTo(data.folder, `points/${point.key}.png`)}, 'Picture')),
       el('details', el('summary', 'Show the YAML'), el('pre.mono', yaml)),
     ];
   }

@@ -60,5 +60,16 @@ TEST_F(SweepPage, ShowsASearchWithItsWinnerSelected) {
   EXPECT_THAT(page.errors(), IsEmpty());
 }
 
+TEST_F(SweepPage, ACopyElsewhereFindsTheNativePictures) {
+  succeed("sweep gradient.cc --native --vary size=4,6 --report copy.html --out", {"a #1/b"});
+  BrowserPage page(folder_ / "copy.html");
+  EXPECT_EQ(
+      page.evaluate(
+          "Promise.all([...document.images].map(i => i.decode().then(() => i.naturalWidth)))"),
+      "[4,6]");
+  EXPECT_THAT(page.text(), HasSubstr("rays: 36"));
+  EXPECT_THAT(page.errors(), IsEmpty());
+}
+
 }  // namespace
 }  // namespace traxlab::test

@@ -82,10 +82,45 @@ TEST_F(Sweep, KeepsProfilesOnRequest) {
   EXPECT_EQ(stored.at("profile"),
             run_for_record(folder_, words("gradient.cc --size 8 --set tm.threads=8 --profile"))
                 .at("profile"));
-  for (const std::string option :
-       {" --json a.json", " --report a.html", " --advise", " --native"}) {
+  for (const std::string option : {" --image a.png", " --advise", " --gdb"}) {
     EXPECT_THAT(refusal(sweep + option), HasSubstr("this is for one run"));
   }
+}
+
+TEST_F(Sweep, JsonHoldsEveryPointWithItsRecord) {
+  const std::string sweep = "sweep gradient.cc --size 4 --vary tm.l1.banks=2,3 --json ";
+  const auto points = nlohmann::json::parse(traxlab(sweep + "-").output).at("points");
+  ASSERT_EQ(points.size(), 2);
+  EXPECT_EQ(points[0]["values"], nlohmann::json({{"tm.l1.banks", "2"}}));
+  EXPECT_EQ(points[0]["record"]["cycles"],
+            run_for_record(folder_, words("gradient.cc --size 4 --set tm.l1.banks=2"))["cycles"]);
+  EXPECT_EQ(points[1]["status"], "invalid");
+  EXPECT_THAT(points[1]["reason"].get<std::string>(), HasSubstr("power of two"));
+
+  succeed(sweep + "new/all.json --out new");
+  EXPECT_EQ(nlohmann::json::parse(read_file(folder_ / "new/all.json"))["points"].size(), 2);
+  EXPECT_THAT(refusal(sweep + "gradient.cc"), HasSubstr("would overwrite"));
+  EXPECT_THAT(refusal(sweep + "sweep/results.csv"), HasSubstr("a file of its own"));
+}
+
+TEST_F(Sweep, NativePointsHaveTheSimulatedPicturesAndCounters) {
+  const std::string sweep = "sweep gradient.cc --vary size=4,6 --vary param.blue=0,1";
+  EXPECT_THAT(succeed(sweep + " --native"), ContainsRegex("counters.rays\n +4 +0 +16\n"));
+  const std::vector<CsvRow> native = rows();
+  EXPECT_THAT(succeed(sweep + " --images"), HasSubstr("4 simulated, 0 reused"));
+  const auto picture = [&](const CsvRow& row) {
+    return read_file((folder_ / "sweep" / row.at("record")).replace_extension(".png"));
+  };
+  for (std::size_t i = 0; i < 4; ++i) EXPECT_EQ(picture(native.at(i)), picture(rows().at(i)));
+  EXPECT_THAT(refusal(sweep + " --native --vary l2s=1,2"), HasSubstr("l2s cannot vary"));
+  EXPECT_THAT(refusal("optimize gradient.cc --native"), HasSubstr("--native"));
+}
+
+TEST_F(Sweep, CompareKnowsPointsByTheirValues) {
+  succeed("sweep gradient.cc --size 8 --vary tm.threads=1,8,999 --vary l2s=1 --out l");
+  EXPECT_THAT(succeed("compare l"), ContainsRegex("^l/8,1 is [0-9.]+ times as fast as l/1,1,"));
+  EXPECT_THAT(refusal("sweep gradient.cc --vary threads=1"),
+              HasSubstr("did you mean 'tm.threads'"));
 }
 
 TEST_F(Sweep, ResumesInAFolderNamedAfterItsProgram) {
