@@ -1,8 +1,12 @@
 #include "app/material/ball.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include <numbers>
 
 #include "app/material_scene.hpp"
+#include "app/summary.hpp"
 #include "compiler/material/compile.hpp"
 #include "support/data_directory.hpp"
 #include "support/error.hpp"
@@ -46,6 +50,20 @@ Outcome render_ball(const material::CompiledMaterial& material, WorkloadOptions 
     return run_on_host(std::move(workload), machine, simulation.jobs);
   }
   return simulate(workload, machine, simulation);
+}
+
+MaterialCost cost_on_ball(const material::CompiledMaterial& material, const sim::Machine& machine) {
+  WorkloadOptions options = ball_options();
+  options.layout.width = options.layout.height = kCostPictureSide;
+  options.layout.num_samples = 1;
+  const Record record = render_ball(material, options, machine).record;
+  if (record.partial() || !record.material_cost) throw InputError(ending_message(record));
+  return *record.material_cost;
+}
+
+std::uint64_t cycles_per_call(const MaterialCost& cost, std::string_view function) {
+  const auto found = std::ranges::find(cost.functions, function, &FunctionCost::name);
+  return found == cost.functions.end() ? 0 : std::llround(found->cycles_per_call());
 }
 
 }  // namespace traxlab::app

@@ -1,6 +1,8 @@
 // A material on a lit ball: its picture and its cost. `traxlab material render` is made of these.
 #pragma once
 
+#include <array>
+
 #include "app/simulate.hpp"
 #include "compiler/backend/options.hpp"
 #include "compiler/material/compiled_material.hpp"
@@ -23,5 +25,17 @@ void put_on_ball(const material::CompiledMaterial& material, WorkloadOptions& op
 Outcome render_ball(const material::CompiledMaterial& material, WorkloadOptions options,
                     const sim::Machine& machine, const SimulationOptions& simulation = {},
                     const backend::CodeOptions& code = tracer::tracer_code_options());
+
+/// Of the picture on which `cost_on_ball` measures, with one path for each pixel.
+inline constexpr std::uint32_t kCostPictureSide = 24;
+
+/// Throws InputError if the run does not reach its end.
+MaterialCost cost_on_ball(const material::CompiledMaterial& material, const sim::Machine& machine);
+
+/// Those that tables of many materials have a column for.
+inline constexpr std::array kMainFunctions = {"init", "evaluate", "sample", "pdf", "emission"};
+
+/// Rounded; 0 if the function was never called.
+std::uint64_t cycles_per_call(const MaterialCost& cost, std::string_view function);
 
 }  // namespace traxlab::app

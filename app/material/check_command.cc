@@ -2,11 +2,11 @@
 #include <set>
 
 #include "app/material/material_commands.hpp"
+#include "app/material/material_list.hpp"
 #include "app/terminal.hpp"
 #include "app/text_table.hpp"
-#include "compiler/graph/yaml.hpp"
-#include "support/files.hpp"
-#include "support/yaml_document.hpp"
+#include "compiler/graph/graph.hpp"
+#include "support/error.hpp"
 
 namespace traxlab::app {
 namespace {
@@ -21,37 +21,6 @@ files and graphs under it, and ::a::b for that module. The exit status is 2 if a
 constexpr const char* kCheckExamples = R"(  traxlab material check glossy.mdl
   traxlab material check materials/ --mdl-path materials --mdl-path vendor/mdl
 )";
-
-/// Machines, sweeps and bindings are YAML too, but have no nodes. A file that cannot be read as
-/// YAML may be a graph, so it is checked.
-bool is_checked_in_a_folder(const std::filesystem::path& file) {
-  if (!graph::is_graph_file(file)) return file.extension() == ".mdl";
-  try {
-    const ir::SourceFile source{file, read_text_file(file, kYamlFile)};
-    const graph::Yaml root = graph::read_yaml(source);
-    return root.is_map() && (root.find("nodes") != nullptr || root.find("subgraphs") != nullptr);
-  } catch (const InputError&) {
-    return true;
-  }
-}
-
-std::vector<std::string> with_folders_expanded(const Arguments& inputs) {
-  namespace fs = std::filesystem;
-  std::vector<std::string> all;
-  for (const std::string& input : inputs) {
-    if (std::error_code none; !fs::is_directory(input, none)) {
-      all.push_back(input);
-      continue;
-    }
-    std::set<std::string> found;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(input)) {
-      if (!entry.is_directory() && is_checked_in_a_folder(entry.path())) found.insert(entry.path());
-    }
-    if (found.empty()) throw InputError(input, "there is no .mdl file or graph in this folder");
-    all.insert(all.end(), found.begin(), found.end());
-  }
-  return all;
-}
 
 std::string export_counts(const ir::Module& module) {
   std::uint64_t materials = 0;

@@ -18,7 +18,11 @@ void add_code_options(CommandLine& line, backend::CodeOptions& options) {
 }
 
 const std::string& only_material(const Arguments& names) {
-  if (names.size() != 1) throw InputError("name one material: FILE.mdl or FILE.mdl::NAME");
+  if (std::error_code none; names.size() != 1 || std::filesystem::is_directory(names[0], none)) {
+    throw InputError(
+        "name one material: FILE.mdl, FILE.mdl::NAME or GRAPH.yaml. `material check`, `cost` and "
+        "`gallery` take many");
+  }
   return names.front();
 }
 

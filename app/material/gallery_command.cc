@@ -6,9 +6,9 @@
 
 #include "app/material/ball.hpp"
 #include "app/material/material_commands.hpp"
-#include "app/material/material_source.hpp"
-#include "app/material/missing_textures.hpp"
+#include "app/material/material_list.hpp"
 #include "app/output_files.hpp"
+#include "app/profile/source_files.hpp"
 #include "app/text_table.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -19,16 +19,15 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kGalleryIntroduction =
-    R"(Usage: traxlab material gallery [MODULE...] -o PAGE.md
+    R"(Usage: traxlab material gallery [FILE.mdl|GRAPH.yaml|DIR|::MODULE...] -o PAGE.md
 
-Writes a Markdown page with the picture and the cost of each material that the modules export. A
-MODULE is FILE.mdl or ::NAME; by default, the library's surfaces. The pictures go in a folder named
-after the page.)";
+Writes a Markdown page with the picture and the cost of each material there; by default, of the
+library's surfaces. The pictures go in a folder named after the page. The exit status is 2 if any
+material cannot be shown; the others still are.
+)";
 
 constexpr const char* kGalleryExamples = R"(  traxlab material gallery -o docs/gallery.md
   traxlab material gallery woods.mdl stones.mdl --config chip-20 -o mine.md)";
-
-constexpr std::uint32_t kCostPictureSide = 24;
 
 struct GalleryOptions {
   fs::path page;
@@ -38,7 +37,7 @@ struct GalleryOptions {
 };
 
 struct Exhibit {
-  material::Definition definition;
+  const ListedMaterial* material;
   fs::path picture;  ///< from the page's folder
 };
 
@@ -63,11 +62,6 @@ std::string link_target(const fs::path& file) {
   return link;
 }
 
-std::string annotation_text(const material::Definition& definition, const char* name) {
-  const ir::Annotation* found = ir::find_annotation(definition.function().annotations, name);
-  return found == nullptr ? "" : markdown_text(found->arguments[0].as_string());
-}
-
 std::string jpeg_of(scene::Picture picture) {
   constexpr int kQuality = 91;  // above 90, colour keeps the full resolution
   encode_as_srgb(picture);
@@ -81,36 +75,24 @@ std::string jpeg_of(scene::Picture picture) {
   return file;
 }
 
-Outcome on_ball(const material::CompiledMaterial& compiled, const sim::Machine& machine,
-                toolchain::Target target, std::uint32_t side, std::uint32_t samples) {
-  WorkloadOptions options = ball_options();
-  options.program.compile.target = target;
-  options.layout.width = options.layout.height = side;
-  options.layout.num_samples = samples;
-  return render_ball(compiled, options, machine);
-}
-
 /// Writes the picture, and returns the material's row of the table.
 std::string exhibit_row(const Exhibit& exhibit, const GalleryOptions& options,
                         const sim::Machine& machine) {
-  const material::Instance instance(exhibit.definition);
-  refuse_missing_textures(instance);
-  const material::CompiledMaterial compiled = material::compile(instance);
-  const Outcome shown =
-      on_ball(compiled, machine, toolchain::Target::kNative, options.size, options.samples);
-  const Outcome timed = on_ball(compiled, machine, toolchain::Target::kChip, kCostPictureSide, 1);
-  if (!timed.record.material_cost) throw InputError(compiled.name() + " did not run to its end");
-  write_file(options.page.parent_path() / exhibit.picture, jpeg_of(shown.picture));
+  const material::CompiledMaterial compiled = exhibit.material->compile({});
+  WorkloadOptions shown = ball_options();
+  shown.program.compile.target = toolchain::Target::kNative;
+  shown.layout.width = shown.layout.height = options.size;
+  shown.layout.num_samples = options.samples;
+  const MaterialCost cost = cost_on_ball(compiled, machine);
+  write_file(options.page.parent_path() / exhibit.picture,
+             jpeg_of(render_ball(compiled, shown, machine).picture));
 
-  const MaterialCost& cost = *timed.record.material_cost;
-  const std::string name = markdown_text(exhibit.definition.function().name);
+  const std::string name = markdown_text(exhibit.material->name);
   std::string row = fmt::format("| ![{}]({}) | **{}**<br>{} |", name, link_target(exhibit.picture),
-                                name, annotation_text(exhibit.definition, "::anno::description"));
-  for (const char* role : {"init", "evaluate", "sample", "pdf", "emission"}) {
-    const auto function = std::ranges::find(cost.functions, role, &FunctionCost::name);
-    const bool was_called = function != cost.functions.end() && function->calls > 0;
-    row += was_called ? fmt::format(" {} |", with_commas(std::llround(function->cycles_per_call())))
-                      : " |";
+                                name, markdown_text(exhibit.material->description));
+  for (const char* function : kMainFunctions) {
+    const std::uint64_t cycles = cycles_per_call(cost, function);
+    row += cycles > 0 ? fmt::format(" {} |", with_commas(cycles)) : " |";
   }
   return row +
          fmt::format(" {} | {} |\n", with_commas(cost.code_bytes), with_commas(cost.stack_bytes));
@@ -131,23 +113,14 @@ Made by: traxlab material gallery {}
 }
 
 /// Two modules may have one name for different materials, so a picture has its module's too.
-std::vector<Exhibit> find_exhibits(const Arguments& names, const GalleryOptions& options) {
-  mdl::Loader loader(options.mdl_paths);
+std::vector<Exhibit> find_exhibits(const MaterialList& list, const GalleryOptions& options) {
   std::vector<Exhibit> exhibits;
   std::set<std::string> taken;
-  for (const std::string& name : names) {
-    const mdl::ModulePtr module =
-        name.starts_with("::") ? loader.load_module(name) : loader.load_file(name);
-    const std::vector<material::Definition> materials = material::exported_materials(module);
-    if (materials.empty()) throw InputError(name + " exports no material");
-    for (const material::Definition& definition : materials) {
-      material::Instance(definition).arguments();  // throws now if a parameter has no default
-      std::string stem = module->source.path.stem().string() + '-' + definition.function().name;
-      while (!taken.insert(stem).second) stem += '_';
-      exhibits.push_back({definition, options.page.stem() / (stem + ".jpg")});
-    }
+  for (const ListedMaterial& material : list.materials) {
+    std::string stem = material.file.stem().string() + '-' + material.name;
+    while (!taken.insert(stem).second) stem += '_';
+    exhibits.push_back({&material, options.page.stem() / (stem + ".jpg")});
   }
-  print_diagnostics(loader.take_warnings());
   return exhibits;
 }
 
@@ -168,7 +141,8 @@ Exit material_gallery_command(const Arguments& arguments) {
   if (names->empty()) names = {"::traxlab::surfaces", "::traxlab::mapped"};
 
   const sim::Machine machine = options.machine.draft().finish();
-  const std::vector<Exhibit> exhibits = find_exhibits(*names, options);
+  const MaterialList list = list_materials(*names, options.mdl_paths);
+  const std::vector<Exhibit> exhibits = find_exhibits(list, options);
   OutputFiles outputs;
   outputs.add("-o", options.page);
   std::error_code reported_below;
@@ -177,20 +151,27 @@ Exit material_gallery_command(const Arguments& arguments) {
     outputs.add("-o", options.page.parent_path() / exhibit.picture);
 
   std::string page = gallery_heading(arguments, options);
-  const ir::Module* module = nullptr;
+  std::string module;
+  std::size_t failed = 0;
   for (const Exhibit& exhibit : exhibits) {
-    if (std::exchange(module, exhibit.definition.owner().get()) !=
-        exhibit.definition.owner().get()) {
-      page += fmt::format(
-          "\n## {}\n\n| | Material | init | evaluate | sample | pdf | emission | Code | Stack |\n"
-          "|---|---|--:|--:|--:|--:|--:|--:|--:|\n",
-          markdown_text(module->name));
+    print(stderr, printable(exhibit.material->source) + '\n');
+    try {
+      const std::string row = exhibit_row(exhibit, options, machine);
+      if (module != exhibit.material->module) {
+        module = exhibit.material->module;
+        page += fmt::format(
+            "\n## {}\n\n| | Material | {} | Code | Stack "
+            "|\n|---|---|--:|--:|--:|--:|--:|--:|--:|\n",
+            markdown_text(module), fmt::join(kMainFunctions, " | "));
+      }
+      page += row;
+    } catch (const InputError& error) {
+      print_error(error.what());
+      ++failed;
     }
-    print(stderr, exhibit.definition.name() + '\n');
-    page += exhibit_row(exhibit, options, machine);
   }
-  write_file(options.page, page);
-  return Exit::kDone;
+  if (failed < exhibits.size()) write_file(options.page, page);
+  return failed + list.unreadable_files == 0 ? Exit::kDone : Exit::kBadInput;
 }
 
 }  // namespace traxlab::app

@@ -14,6 +14,7 @@ namespace traxlab::app {
 Exit material_check_command(const Arguments& arguments);
 Exit material_inspect_command(const Arguments& arguments);
 Exit material_compile_command(const Arguments& arguments);
+Exit material_cost_command(const Arguments& arguments);
 Exit material_gallery_command(const Arguments& arguments);
 Exit material_maps_command(const Arguments& arguments);
 Exit material_render_command(const Arguments& arguments);

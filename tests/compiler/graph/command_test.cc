@@ -93,6 +93,34 @@ TEST_F(GraphCommands, ChargeCyclesToNodes) {
   EXPECT_THAT(page.errors(), testing::IsEmpty());
 }
 
+TEST_F(GraphCommands, ChargeCheapNodesOfAValueThatIsShownAlone) {
+  const json record = render(data_directory() / "workloads/examples/graphs/wall.yaml",
+                             "--param shape=square --size 8 --profile");
+  std::map<std::string, int> cycles;
+  for (const json& part : record["profile"]["parts"]) cycles[part["name"]] = part["thread_cycles"];
+  for (const char* node : {"wall", "firing", "clay|shade"}) EXPECT_GE(cycles[node], 64) << node;
+}
+
+TEST_F(GraphCommands, CostEveryMaterialOfAFolderThatCanBe) {
+  folder_.write("all/a.mdl", R"(mdl 1.7; import ::df::*;
+    export material matte() = material(surface: material_surface(df::diffuse_reflection_bsdf()));
+    export material unfinished(float needed) = material();)");
+  folder_.write("all/b.yaml", "format: 1\nnodes: {m: {type: plastic}}");
+  folder_.write("all/broken.mdl", "mdl 1.7; export");
+  folder_.write("all/frame.yaml", "format: 1\nnodes: {eye: {type: camera}}");
+  const ProcessResult result = traxlab("material cost all --csv -");
+  EXPECT_EQ(result.status.code, 2);
+  EXPECT_THAT(result.errors,
+              testing::AllOf(HasSubstr("broken.mdl:1"), HasSubstr("a.mdl::unfinished: ")));
+
+  const json cost = render("all/a.mdl::matte", "--size 24 --num-samples 1")["material_cost"];
+  const double cycles = cost["thread_cycles"].get<double>() / cost["points"].get<double>();
+  EXPECT_THAT(result.output, testing::MatchesRegex(fmt::format(
+                                 "material,cycles_per_point,[a-z_,]+\nall/b.yaml,[0-9,]+\nall/"
+                                 "a.mdl::matte,{:.0f},[0-9,]+,{},{}\n",
+                                 cycles, cost["code_bytes"].dump(), cost["stack_bytes"].dump())));
+}
+
 TEST_F(GraphCommands, ChargeASharedSubgraphToEachUse) {
   std::string text =
       "format: 1\nsubgraphs:\n  long:\n    inputs: {n0: float, detail: int}\n    nodes:\n";
