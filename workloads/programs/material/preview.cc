@@ -98,7 +98,10 @@ struct Material {
                             .text_coords_dx = &uv_dx,
                             .text_coords_dy = &uv_dy};
     VALUE_SCALAR value[4] = {};
-    material_value(value, &state, resources, arguments, nullptr);
+    // Never inlined, as in a renderer. In this loop the optimiser would move a cheap node's
+    // instructions away from their lines, and the profile would charge the node nothing.
+    MdlFunction* const volatile function = material_value;
+    function(value, &state, resources, arguments, nullptr);
     return VALUE_COUNT == 1 ? grey(float(value[0]))
                             : Color{float(value[0]), float(value[1]), float(value[2])};
   }
