@@ -50,6 +50,7 @@ DrawnField Planner::drawn_field(const graph::Node& node) {
   record.normal_distance = object.number("normal_distance");
   record.occlusion = object.number("ambient_occlusion");
   record.occlusion_distance = object.number("ao_distance");
+  record.fade = object.number("dist_to_color");
   record.texture_scale = object.number("texture_scale");
   record.mapping = static_cast<pass_format::FieldMapping>(object.whole("uv_mapping"));
   object.number("step_size");  // refuses one out of range

@@ -220,6 +220,20 @@ TEST_F(FieldCommand, CountsTheRaysThatNeverArrive) {
   }
 }
 
+TEST_F(FieldCommand, FadesARayThatRunsOutOfStepsByItsDistance) {
+  const auto graph = write(R"(
+  haze: {type: custom_sdf, code: "p.z > 4.7 ? 0.2 : 1000.0"}
+  solid: {type: raymarch_field, field: $haze, max_steps: 2, min_distance: 0.002, shader: 1}
+  eye: {type: camera, position: [0, 0, 5], target: [0, 0, 0], background: 0})");
+  for (const double fade : {0.0, 0.05, 0.1, 0.3}) {
+    render(graph,
+           fmt::format("--native --size 1 --image a.exr --arg solid.dist_to_color={}", fade));
+    const double opacity = std::max(1 - fade * std::log(0.2 / 0.002), 0.0);
+    const double expected = fade > 0 ? opacity : 1;  // it is near the surface, so by default a hit
+    EXPECT_NEAR(scene::read_image(folder_ / "a.exr").rgb[0], expected, 0.001) << fade;
+  }
+}
+
 TEST_F(FieldCommand, RefusesWhatIsNoSetOfPointsAndLimitsOutOfRange) {
   const auto error_of = [&](const std::string& object) {
     const auto graph = write("  it: " + object + "\n  eye: {type: camera}");

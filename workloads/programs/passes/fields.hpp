@@ -78,7 +78,8 @@ class FieldObject {
   TRAX_INLINE void leave(const FieldRay& ray, Hit& hit, MarchTally& tally) const {
     tally += {1, ray.march.steps(), ray.march.is_unfinished() ? 1 : 0};
     const float t = ray.march.next() * ray.shrink;
-    if (!ray.march.is_hit() || !(t < hit.t)) return;
+    const bool fades = ray.march.is_unfinished() && record_.fade > 0 && ray.march.side() > 0;
+    if (!(fades ? opacity_at(ray.march.away()) > 0 : ray.march.is_hit()) || !(t < hit.t)) return;
     hit.t = t;
     hit.triangle = ~index_;
   }
@@ -155,6 +156,7 @@ class FieldObject {
     const auto [place, normal] = locate(ray, t, point);
     Look look = Kernel(record_.look).at<Look>(place);
     if (record_.occlusion > 0) look.tint.rgb = look.tint.rgb * openness(place, normal);
+    if (record_.fade > 0) look.tint.alpha *= opacity_at(place);
 
     const Mapping mapping = mapping_for(normal);
     set_tangents(mapping.u, point);
@@ -256,6 +258,22 @@ class FieldObject {
         3, [&](int i) { return place + normal * heights[i]; },
         [&](int i, float away) { hidden += min(max(1 - away / heights[i], 0.F), 1.F); });
     return max(1 - record_.occlusion * hidden * (1.F / 3), 0.F);
+  }
+
+  /// Of a ray that ended so far from the surface: 1 - fade ln(away / min_distance), within 0 and 1.
+  OUT_OF_LINE float opacity_at(float away) const {
+    const float ratio = away / record_.min_distance;
+    if (!(ratio > 1)) return ratio <= 1 ? 1 : 0;
+    // From the float's own exponent, within 0.006. The C library's log would differ on the host.
+    const int bits = __builtin_bit_cast(int, ratio);
+    const float rest = float(bits & 0x7FFFFF) / 0x800000;
+    const float logarithm =
+        0.693147F * (float((bits >> 23) - 127) + rest * (1.346F - 0.346F * rest));
+    return max(1 - record_.fade * logarithm, 0.F);
+  }
+
+  OUT_OF_LINE float opacity_at(Vector place) const {
+    return opacity_at(Kernel(record_.step).at<FieldSample>(place).distance);
   }
 
   Mapping mapping_for(Vector normal) const {

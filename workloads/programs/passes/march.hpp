@@ -45,6 +45,8 @@ class March {
   bool is_unfinished() const { return is_unfinished_; }
   /// -1 if it set out inside the solid and 1 if outside; 0 while it is still on the surface.
   float side() const { return side_; }
+  /// The field's distance where it ended.
+  float away() const { return away_; }
   int steps() const { return steps_; }
 
  private:

@@ -61,6 +61,7 @@ struct Field {
   int max_steps;
   float min_distance, max_distance, normal_distance;
   float occlusion, occlusion_distance;
+  float fade;  ///< dist_to_color
   float texture_scale;
   FieldMapping mapping;
   Surface surface;
