@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "app/advice/advise.hpp"
+#include "app/advice/remarks.hpp"
 #include "app/commands.hpp"
 #include "app/gdb_session.hpp"
 #include "app/inspect/inspection.hpp"
@@ -18,6 +19,7 @@
 #include "app/summary.hpp"
 #include "app/text_table.hpp"
 #include "compiler/backend/print/lines.hpp"
+#include "sim/config/machine_text.hpp"
 #include "support/error.hpp"
 #include "support/file_draft.hpp"
 
@@ -38,6 +40,11 @@ constexpr const char* kExamples = R"(  traxlab run spheres
   traxlab run my_tracer.cc --config chip-20 --model sponza.obj --json result.json
   traxlab run my_tracer.cc --native --sanitize address,undefined
 )";
+
+/// An option of another command, which is answered with what to use.
+Option refused(const std::string& name, const std::string& values, const char* instead) {
+  return {name, values, "", [instead](const std::string&) { throw InputError(instead); }};
+}
 
 bool is_native(const RunOptions& options) {
   return options.workload.program.compile.target == toolchain::Target::kNative;
@@ -192,6 +199,33 @@ std::string closing_line(const Record& record, const RunOptions& options) {
                      files.empty() ? "" : fmt::format(" Wrote {}", fmt::join(files, ", ")));
 }
 
+/// They are for a program of the user's own that draws a picture.
+bool wants_remarks(const RunOptions& options, const Record& record) {
+  const OutputOptions& output = options.output;
+  return !output.quiet && !output.image.empty() && !record.partial() &&
+         !options.workload.generated && !find_program(options.workload.program).is_bundled;
+}
+
+/// `traxlab new` writes one, and it is easy to edit and then forget.
+void warn_of_unused_machine(const RunOptions& options) {
+  const Arguments& names = options.workload.program.names;
+  if (names.empty() || is_native(options) || options.machine.config != MachineOptions().config)
+    return;
+  const fs::path first = names.front();
+  if (find_program(options.workload.program).is_bundled || options.workload.generated) return;
+  const fs::path file = (fs::is_directory(first) ? first : first.parent_path()) / "machine.yaml";
+  try {
+    if (!fs::exists(file) || sim::machine_to_yaml(sim::load_machine(file)) ==
+                                 sim::machine_to_yaml(sim::load_machine(options.machine.config))) {
+      return;
+    }
+  } catch (const InputError&) {
+    // It has been edited, then, and --config will say what is wrong.
+  }
+  print_warning(fmt::format("this runs the default machine; to use {0}, add --config {0}",
+                            file.lexically_normal().string()));
+}
+
 /// The summary comes first, so that a disk that has filled up meanwhile does not lose the run.
 void report(Workload& workload, Outcome& outcome, const RunOptions& options,
             const Stopwatch& stopwatch) {
@@ -203,6 +237,7 @@ void report(Workload& workload, Outcome& outcome, const RunOptions& options,
     print(text, materials_text(record, Style::of(text), output.verbose));
   }
   warn_of_broken_pixels(record);
+  const std::string remarks = wants_remarks(options, record) ? remarks_text(workload, outcome) : "";
   write_picture(outcome.picture, output.image, output);
   const Inspection inspection(options.inspect, workload, outcome);
   print(text, inspection.text(Style::of(text), output.verbose));
@@ -212,7 +247,7 @@ void report(Workload& workload, Outcome& outcome, const RunOptions& options,
   record.host.seconds = stopwatch.seconds();
   if (!output.json.empty()) write_output(output.json, record_text(record));
   inspection.write_files(record);
-  if (!output.quiet) print(text, closing_line(record, options));
+  if (!output.quiet) print(text, remarks + closing_line(record, options));
   if (record.partial()) print_error(ending_message(record));
 }
 
@@ -248,6 +283,7 @@ Exit run(RunOptions options, const Stopwatch& stopwatch) {
   const bool only_memory = options.workload.program.names.empty() && !output.memory_dump.empty();
   if (!only_memory) find_program(options.workload.program);
   check_combination(options);
+  warn_of_unused_machine(options);
   const sim::MachineDraft draft = options.machine.draft();
   const sim::Machine machine = draft.finish();
   check_picture_fits(options.workload.layout, machine);
@@ -293,6 +329,9 @@ Exit run_command(const Arguments& arguments) {
   RunOptions options;
   CommandLine line(kIntroduction, kExamples);
   add_run_options(line, options);
+  line.add("Output",
+           {refused("--vary", "KEY=A,B,C", "`traxlab sweep` varies keys; --set gives one a value"),
+            refused("-o", "FILE", "name the picture with --image, or the record with --json")});
   const std::optional<Arguments> names = line.parse(arguments);
   if (!names) return Exit::kDone;
   options.workload.program.names = *names;

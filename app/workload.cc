@@ -54,6 +54,21 @@ bool is_a_program(const fs::path& path) {
   return std::ranges::any_of(fs::directory_iterator(path, unreadable), toolchain::is_source);
 }
 
+/// What else a newcomer may take for something to run.
+void refuse_other_kinds(const fs::path& path) {
+  if (fs::is_directory(path) || starts_as_elf(path)) return;
+  const std::string ending = lower_case(path.extension().string());
+  if (ending == ".obj" || ending == ".gltf" || ending == ".glb") {
+    throw InputError(path, "this is a model, not a program; try `pathtracer --model FILE`");
+  }
+  if (ending == ".mdl") throw InputError(path, "this is a material; try `traxlab material render`");
+  if (ending == ".yaml") {
+    throw InputError(path,
+                     "this is no program; a machine follows --config, a graph goes to `traxlab "
+                     "render`, and a study to `traxlab sweep`");
+  }
+}
+
 void check_options_for_elf(const ProgramOptions& options) {
   const toolchain::CompileOptions& compile = options.compile;
   if (options.names.size() > 1) throw InputError("an ELF file is a whole program; give it alone");
@@ -210,6 +225,7 @@ ProgramSource find_program(const ProgramOptions& options) {
   }
   ProgramSource source{.paths = {options.names.begin(), options.names.end()}};
   std::ranges::for_each(source.paths, require);
+  std::ranges::for_each(source.paths, refuse_other_kinds);
   source.is_elf = std::ranges::any_of(source.paths, starts_as_elf);
   if (source.is_elf) check_options_for_elf(options);
   return source;

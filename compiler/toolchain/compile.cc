@@ -127,8 +127,9 @@ bool mentions(const std::string& text, std::string_view words) {
 
 /// What to do about a complaint from deep in a library.
 std::string_view advice_for(const std::string& errors) {
-  if (mentions(errors, "LIBCXX_ENABLE_LOCALIZATION")) {
-    return "The chip has no <iostream>, <sstream> or <locale>: use printf and snprintf.";
+  if (mentions(errors, "Undefined temporary symbol")) {
+    return "clang 14 cannot assemble a file that has only .insn lines; add an ordinary "
+           "instruction.";
   }
   if (mentions(errors, "duplicate symbol")) {
     return mentions(errors, "duplicate symbol: trax_main()")
@@ -143,6 +144,11 @@ std::string_view advice_for(const std::string& errors) {
 
 [[noreturn]] void refuse(const Arguments& command, const ProcessResult& result) {
   std::string message = shorten_paths(result.errors);
+  if (mentions(message, "LIBCXX_ENABLE_LOCALIZATION")) {
+    // Pages of errors follow from that one. Keep the way from the user's file to the library.
+    message.erase(message.rfind('\n', message.find("/c++/v1/")) + 1);
+    message += "error: the chip has no <iostream>, <sstream> or <locale>: use printf and snprintf";
+  }
   message += advice_for(result.errors);
   if (result.status.signal != 0 || message.empty()) {
     message += fmt::format("{} ended with {}", command.front(), result.status.describe());
