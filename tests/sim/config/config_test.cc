@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -77,6 +78,16 @@ TEST(Keys, ReadUnitsAsPeopleWriteThem) {
 TEST(Keys, TheReferenceInTheManualIsCurrent) {
   EXPECT_THAT(read_file(data_directory() / "docs/machines.md"), HasSubstr(key_reference_markdown()))
       << "replace the table with the output of `traxlab machines --keys`";
+}
+
+TEST(Keys, TheManualHasEachUnitsDefaults) {
+  const std::string manual = read_file(data_directory() / "docs/machines.md");
+  const Machine machine;
+  for (std::size_t kind = 0; kind < kFixedKindCount; ++kind) {
+    const UnitConfig& unit = machine.tm.units[kind];
+    EXPECT_THAT(manual, HasSubstr(fmt::format("| `{}` | {} | {} |", kUnitKindNames[kind],
+                                              unit.count, unit.latency)));
+  }
 }
 
 TEST(Yaml, SetsTheFieldsThatItNames) {
