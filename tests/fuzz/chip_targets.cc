@@ -95,7 +95,7 @@ void read_elf(std::string_view input) {
   std::array<std::uint32_t, 64> registers{0, program.entry + 64, TRAX_LOCAL_DATA_BASE - 256};
   for (std::uint32_t i = 0; i < std::min(program.instruction_count, 128U); i += 3) {
     const std::uint32_t address = TRAX_PROGRAM_BASE + 4 * i;
-    isa::disassemble(isa::decode(program.words[i]), address);
+    isa::disassemble(program.words[i], address);
     isa::describe(isa::user_frame(debug.backtrace(address, registers, stack)));
   }
   const toolchain::ProgramInputs inputs(file, {"depth=2", "way=out"}, {});

@@ -86,6 +86,8 @@ TEST_F(SceneFilesTest, SavedAnyWayGivesTheSameMemory) {
       {"m.mtl", "\"m.mtl\""},
       {"m.mtl", "m.mtl m.mtl"},
       {"m.mtl", "C:\\Users\\me\\m.mtl"},
+      {"m.mtl", "file:///C:/My%20Models/%6D.mtl"},
+      {"m.mtl", "\\\\server\\share\\m.mtl"},
       {"usemtl", "o x\ng y z\ns off\nl 1 2\nusemtl"}};
   for (const auto& [from, to] : changes) {
     EXPECT_TRUE(words_of(replaced(clean, from, to)) == expected) << to;

@@ -181,6 +181,28 @@ TEST(MtlMaterials, BecomeMatteGlossyMirrorGlassAndLight) {
   EXPECT_THAT(test::Values({input_of(m[4], "opacity")}).at(0), IsNear(.2, 0, 0));
 }
 
+TEST(MtlMaterials, BumpByHeightsOrNormalsAsThePictureShows) {
+  const test::ScratchFolder folder;
+  folder.write("heights.png", test::png_of(2, 1, {0, 0, 0, 51, 51, 51}));
+  folder.write("normals.png", test::png_of(1, 1, {153, 102, 255}));
+  folder.write(
+      "m.mtl",
+      "newmtl a\nbump -bm 50 -clamp on heights.png\nnewmtl b\nmap_Bump -bm 1.0 normals.png\n"
+      "newmtl c\nbump lost.png\nmap_bump m.mtl\n");
+  scene::LoadReport report;
+  const auto file = folder.write("m.obj", "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  const std::vector<SceneMaterial> m = materials_of(scene::read_model(file, report, false));
+  const test::Values values({input_of(m[0], "normal"), input_of(m[1], "normal")});
+  // It rises by 0.2 in half of the picture, times 50 hundredths.
+  EXPECT_THAT(values.at(0, {{{{.25, .5}}}}), test::IsNearVec3(unit(scene::Vec3{-0.2, 0, 1})));
+  EXPECT_THAT(values.at(0, {{{{.75, .5}}}}), IsNear(0, 0, 1));
+  EXPECT_THAT(values.at(1), test::IsNearVec3(unit(scene::Vec3{0.2, -0.2, 1})));
+  EXPECT_THAT(
+      report.warnings,
+      testing::ElementsAre(testing::HasSubstr("m.mtl:6: cannot find the bump map 'lost.png'"),
+                           testing::HasSubstr("m.mtl:7: cannot decode the bump map")));
+}
+
 TEST(Bindings, ReplaceAndEditMaterialsByName) {
   const test::ScratchFolder folder;
   const scene::Mesh mesh =
