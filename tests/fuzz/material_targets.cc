@@ -58,8 +58,8 @@ Seeds mdl_seeds() {
   Seeds seeds = project_files({"workloads/examples/materials/glossy.mdl"});
   for (
       const char* text : {
-          R"(enum side { left = 2, right };
-struct pair { float a = 1.5; int[2] b = int[](1, 0x2); };
+          R"(export enum side { left = 2, right };
+export struct pair { float a = 1.5; int[2] b = int[](1, 0x2); };
 const float3x3 turn = float3x3(2.0);
 typedef float3 point;
 float sum(float[<n>] all) { float s = 0; for (int i = 0; i < n; ++i) s += all[i]; return s; }
@@ -125,7 +125,7 @@ nodes:
   b: {type: sine, angle: {keys: {0: 0.1, 4: 0.45}, interpolation: smooth}}
   c:
     gain: $depth
-    code: "color(gain * $|a$, $|b$, 1.0)"
+    code: color(gain * $|a$, $|b$, 1.0)
   d: {type: mix, a: "#8a3324", b: $c.bgr, t: $time}
   e: {type: diffuse, tint: [$d.r, 0.5, 1]}
 )";

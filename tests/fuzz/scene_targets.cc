@@ -77,22 +77,26 @@ void use_model(const std::filesystem::path& file, std::size_t variety, bool shad
   }
 }
 
-/// The files of a small scene, for a target to replace one of.
-scene::SceneFiles small_scene() {
-  static const scene::SceneFiles files = [] {
-    as_file("a.png", small_png());
+/// The files of a small scene, of which one holds `bytes`.
+scene::SceneFiles small_scene(const std::string& name, std::string_view bytes) {
+  static std::string last_name;
+  if (std::exchange(last_name, name) != name) {
+    as_file("a.obj", kObj);
     as_file("a.mtl", kMtl);
-    return scene::SceneFiles{as_file("a.obj", kObj),
-                             as_file("a.view", "0 0 9 0 0 -1 0 1 0 0 -1 1 -1 1 2"),
-                             as_file("a.light", "1 2 3")};
-  }();
-  return files;
+    as_file("a.png", small_png());
+    as_file("a.view", "0 0 9 0 0 -1 0 1 0 0 -1 1 -1 1 2");
+    as_file("a.light", "1 2 3");
+  }
+  const std::filesystem::path folder = as_file(name, bytes).parent_path();
+  return {folder / "a.obj", folder / "a.view", folder / "a.light"};
+}
+
+void read_obj(std::string_view input) {
+  use_model(small_scene("a.obj", input).model, input.size(), false);
 }
 
 void read_mtl(std::string_view input) {
-  const std::filesystem::path model = small_scene().model;
-  as_file("a.mtl", input);
-  for (const bool shades : {false, true}) use_model(model, 0, shades);
+  use_model(small_scene("a.mtl", input).model, 0, input.size() % 2 == 0);
 }
 
 Seeds gltf_seeds() {
@@ -180,7 +184,7 @@ Seeds texture_seeds() {
 }
 
 Seeds memory_seeds() {
-  const scene::Scene scene = scene::load_scene(small_scene());
+  const scene::Scene scene = scene::load_scene(small_scene("a.obj", kObj));
   const std::filesystem::path file = scratch_folder() / "seed.bin";
   scene::write_memory_dump(file,
                            scene::lay_out(&scene, {.width = 2, .height = 2, .program = {}}).words);
@@ -191,18 +195,9 @@ Seeds memory_seeds() {
 
 std::vector<Target> scene_targets() {
   const auto in_small_scene = [](const char* name) {
-    return [name](std::string_view input) {
-      const scene::SceneFiles files = small_scene();
-      as_file(name, input);
-      lay_out_scene(files);
-    };
+    return [name](std::string_view input) { lay_out_scene(small_scene(name, input)); };
   };
-  return {{"obj",
-           [](std::string_view input) {
-             small_scene();
-             use_model(as_file("a.obj", input), input.size(), false);
-           },
-           [] { return Seeds{kObj}; }},
+  return {{"obj", read_obj, [] { return Seeds{kObj}; }},
           {"mtl", read_mtl, [] { return Seeds{kMtl}; }},
           {"gltf",
            [](std::string_view input) {

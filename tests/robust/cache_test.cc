@@ -30,7 +30,9 @@ class Cache : public testing::Test {
       ++steps_;
       return BuildCache::Outcome{"", {header_}};
     };
-    return BuildCache(Installation{.clang = clang_}.identity()).get({key}, step).output;
+    Installation tools;
+    tools.clang = clang_;
+    return BuildCache(tools.identity()).get({key}, step).output;
   }
 
   std::string usual_cache_ = std::getenv("TRAXLAB_CACHE");
