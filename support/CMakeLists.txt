@@ -7,7 +7,10 @@ traxlab_data_location(${PROJECT_SOURCE_DIR})
 # Inline functions of our headers must round in a user's program as they do in ours.
 target_compile_options(traxlab_support INTERFACE -ffp-contract=off)
 
-traxlab_library(images SOURCES image_reader.cc PUBLIC traxlab::support PRIVATE PkgConfig::stb)
+traxlab_library(images
+  SOURCES exr_file.cc image_reader.cc
+  PUBLIC traxlab::support
+  PRIVATE OpenEXR::OpenEXR PkgConfig::stb)
 
 traxlab_library(yaml SOURCES yaml_document.cc PUBLIC traxlab::support PkgConfig::YamlCpp)
 

@@ -12,7 +12,7 @@ traxlab_library(backend
           textures/dds.cc textures/exr.cc textures/image.cc textures/image_file.cc
           textures/image_set.cc textures/texture_pack.cc
   PUBLIC traxlab::material traxlab::toolchain
-  PRIVATE traxlab::mdl traxlab::images tinyexr::tinyexr Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE traxlab::mdl traxlab::images Threads::Threads ${CMAKE_DL_LIBS})
 
 # The printer starts generated code with these.
 install(DIRECTORY target DESTINATION ${CMAKE_INSTALL_DATADIR}/traxlab/compiler/backend)

@@ -96,14 +96,13 @@ TEST_F(Cache, SaysThatItsDiskIsFullAndRecovers) {
 }
 
 TEST_F(Cache, AChangedImportGivesNewCode) {
-  folder_.write("a.mdl", "mdl 1.7; import .::b::*; export float a() = b::level();");
-  for (const std::string level : {"12345.0", "54321.0", "12345.0"}) {
-    folder_.write("b.mdl", "mdl 1.7; export float level() = " + level + ";");
+  folder_.write("a.mdl", "mdl 1.7; import .::b::*; export int a() = b::level();");
+  for (const std::string level : {"12345", "54321", "12345"}) {
+    folder_.write("b.mdl", "mdl 1.7; export int level() = " + level + ";");
     const ProcessResult result =
         test::run_traxlab(folder_, test::words("material compile a.mdl::a --target llvm -o a.ll"));
     ASSERT_TRUE(result.status.ok()) << result.errors;
-    EXPECT_THAT(read_file(folder_ / "a.ll"),
-                testing::HasSubstr(level[0] == '1' ? "1.2345" : "5.4321"));
+    EXPECT_THAT(read_file(folder_ / "a.ll"), testing::HasSubstr("i32 " + level));
   }
 }
 

@@ -25,7 +25,7 @@ constexpr const char* kDump =
     "run --model a.obj --view-file a.view --light-file a.light --size 1 --quiet --write-memory "
     "result";
 constexpr const char* kLamp =
-    "material compile lamp.mdl --target glsl -o /dev/null --resources result";
+    "material compile lamp.mdl --surface --target glsl -o /dev/null --resources result";
 
 constexpr TextFile kTextFiles[] = {
     {"a.obj", kDump, "mtllib parts/../a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl b\nf 1 2 3\n"},

@@ -101,7 +101,7 @@ constexpr Writer kWriters[] = {
     {"sweep", "sweep a.cc --size 2 --vary tm.threads=1,2 --out out"},
     {"optimize", "optimize a.cc --size 2 --vary tm.threads=1,2 --out out"},
     {"compare", "compare a.json a.json --report out/a.html"},
-    {"compile", "material compile a.mdl --target glsl -o out/a.glsl --manifest out/a.json"},
+    {"compile", "material compile a.mdl --target glsl -o out/a.glsl --json out/a.json"},
     {"distill", "material distill a.mdl --to diffuse -o out/b.mdl"},
     {"bake", "material bake a.mdl --size 8 -o out/b.mdl"},
     {"gltf", "material bake a.mdl --size 8 -o out/b.gltf"},

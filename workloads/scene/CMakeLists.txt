@@ -6,5 +6,5 @@ traxlab_library(scene
           gltf/accessor.cc gltf/document.cc gltf/gltf.cc gltf/materials.cc gltf/primitives.cc
           gltf/schema.cc
   PUBLIC traxlab::support
-  PRIVATE PkgConfig::Deflate traxlab::images tinyexr::tinyexr PkgConfig::TinyGltf
+  PRIVATE PkgConfig::Deflate traxlab::images PkgConfig::TinyGltf
           nlohmann_json::nlohmann_json)

@@ -1,17 +1,15 @@
 #include "workloads/scene/picture.hpp"
 
 #include <libdeflate.h>
-#include <tinyexr.h>
 
 #include <algorithm>
-#include <array>
 #include <cassert>
-#include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <new>
 
 #include "support/error.hpp"
+#include "support/exr_file.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "workloads/scene/memory_map.hpp"
@@ -19,9 +17,6 @@
 
 namespace traxlab::scene {
 namespace {
-
-template <class Value>
-using Malloced = std::unique_ptr<Value, decltype([](Value* memory) { std::free(memory); })>;
 
 /// The floats of a row, counted from the top as files count them.
 std::span<const float> row_from_top(const Picture& picture, std::size_t row) {
@@ -61,43 +56,6 @@ std::vector<std::uint8_t> filtered_rows(std::span<const std::uint8_t> bytes, std
   return rows;
 }
 
-std::string exr_file(const Picture& picture, int compression) {
-  // The format keeps channels apart, in alphabetical order.
-  std::array<std::vector<float>, 3> planes;
-  std::array<unsigned char*, 3> plane_bytes{};
-  std::array<EXRChannelInfo, 3> channels{};
-  for (int plane = 0; plane < 3; ++plane) {
-    planes[plane].reserve(picture.rgb.size() / 3);
-    for (std::size_t row = 0; row < picture.height; ++row) {
-      const std::span<const float> values = row_from_top(picture, row);
-      for (std::size_t i = 2 - plane; i < values.size(); i += 3) planes[plane].push_back(values[i]);
-    }
-    plane_bytes[plane] = reinterpret_cast<unsigned char*>(planes[plane].data());
-    channels[plane].name[0] = "BGR"[plane];
-  }
-  std::array<int, 3> types{};
-  types.fill(TINYEXR_PIXELTYPE_FLOAT);
-
-  EXRHeader header;
-  InitEXRHeader(&header);
-  header.num_channels = 3;
-  header.channels = channels.data();
-  header.pixel_types = header.requested_pixel_types = types.data();
-  header.compression_type = compression;
-  EXRImage image;
-  InitEXRImage(&image);
-  image.num_channels = 3;
-  image.images = plane_bytes.data();
-  image.width = static_cast<int>(picture.width);
-  image.height = static_cast<int>(picture.height);
-
-  unsigned char* bytes = nullptr;
-  const std::size_t size = SaveEXRImageToMemory(&image, &header, &bytes, nullptr);
-  const Malloced<unsigned char> owner(bytes);
-  if (size == 0) throw std::bad_alloc();
-  return {reinterpret_cast<const char*>(bytes), size};
-}
-
 /// From `value(pixel, channel)`, where pixels count from the top row.
 template <class Value>
 Picture make_picture(std::uint32_t width, std::uint32_t height, const Value& value) {
@@ -113,14 +71,13 @@ Picture make_picture(std::uint32_t width, std::uint32_t height, const Value& val
 
 Picture read_exr(const std::filesystem::path& path) {
   const std::string file = read_file(path);
-  float* rgba = nullptr;
-  int width = 0, height = 0;
-  if (LoadEXRFromMemory(&rgba, &width, &height, reinterpret_cast<const unsigned char*>(file.data()),
-                        file.size(), nullptr) != TINYEXR_SUCCESS) {
-    throw InputError(path, "not an RGB EXR image, or a damaged one");
-  }
-  const Malloced<float> owner(rgba);
-  return make_picture(width, height,
+  ExrFile exr(path, file);
+  const ExrFile::Part& part = exr.parts().front();
+  const ExrFile::Channels channels = ExrFile::select(part, "");
+  if (channels == ExrFile::kNoChannels) throw InputError(path, "it has no RGB or grey channels");
+  std::vector<float> rgba(std::size_t{4} * part.width * part.height);
+  exr.decode(0, channels, std::as_writable_bytes(std::span(rgba)));
+  return make_picture(part.width, part.height,
                       [&](std::size_t pixel, int channel) { return rgba[4 * pixel + channel]; });
 }
 
@@ -168,7 +125,8 @@ ImageFormat image_format(const std::filesystem::path& path) {
 }
 
 std::string encode_exr(const Picture& picture, bool compressed) {
-  return exr_file(picture, compressed ? TINYEXR_COMPRESSIONTYPE_ZIP : TINYEXR_COMPRESSIONTYPE_NONE);
+  return encode_rgb_as_exr(picture.rgb, static_cast<int>(picture.width),
+                           static_cast<int>(picture.height), compressed);
 }
 
 // Follows the W3C's PNG specification. stb's writer takes several times as long.
