@@ -1,6 +1,7 @@
 // MDL, graphs, distilling rules, bindings, and measured lights and materials.
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "compiler/backend/link_unit.hpp"
 #include "compiler/backend/measured/light_profile.hpp"
