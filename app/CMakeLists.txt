@@ -14,6 +14,7 @@ traxlab_library(app
           run_options.cc shading_options.cc simtrax_flags.cc simulate.cc summary.cc terminal.cc text_table.cc
           statistics_json.cc workload.cc command_table.cc gdb_session.cc
           material_costs.cc material_scene.cc render/pass_tables.cc
+          help/completion.cc help/help.cc
           material/code_options.cc material/diagnostics.cc material/missing_textures.cc
   PUBLIC traxlab::config traxlab::cost traxlab::scene traxlab::sim traxlab::toolchain
          traxlab::tracer
@@ -31,8 +32,8 @@ add_subdirectory(studio/preview)
 add_subdirectory(sweep)
 add_subdirectory(optimize)
 
-add_executable(traxlab main.cc large_blocks.cc disassemble_command.cc machines_command.cc new_command.cc
-  optimize_command.cc sweep_command.cc)
+add_executable(traxlab main.cc large_blocks.cc disassemble_command.cc machines_command.cc
+  new_command.cc help/completion_command.cc optimize_command.cc sweep_command.cc)
 target_link_libraries(traxlab PRIVATE traxlab::app traxlab::isa traxlab::optimize traxlab::preview
   traxlab::advice traxlab::compare traxlab::inspect traxlab::material_commands traxlab::render
   traxlab::run traxlab::studio)
@@ -40,3 +41,5 @@ target_link_libraries(traxlab PRIVATE traxlab::app traxlab::isa traxlab::optimiz
 set_source_files_properties(large_blocks.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(traxlab PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS traxlab EXPORT traxlab_libraries)
+
+add_subdirectory(help)

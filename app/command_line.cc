@@ -7,7 +7,8 @@
 #include <boost/program_options/parsers.hpp>
 #include <cassert>
 
-#include "app/terminal.hpp"
+#include "app/help/completion.hpp"
+#include "app/help/help.hpp"
 #include "support/choices.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -70,6 +71,13 @@ void act(const Option& option, const std::vector<std::string>& values) {
   }
 }
 
+void offer_values_of(const Option& option, const std::string& typed, const std::string& lead = "") {
+  // To the options of materials a PATH lies in a material, but -o always names a file or a folder.
+  const bool is_output = option.name == "-o" && option.values != "DIR";
+  offer_values(typed, lead, is_output ? "FILE" : option.values,
+               option.suggestions ? option.suggestions() : std::vector<std::string>());
+}
+
 }  // namespace
 
 CommandLine::CommandLine(std::string introduction, std::string examples)
@@ -84,6 +92,11 @@ void CommandLine::add(const std::string& heading, std::vector<Option> options) {
   }
 }
 
+void CommandLine::suggest(std::string values, Suggestions suggestions) {
+  operand_.values = std::move(values);
+  operand_.suggestions = std::move(suggestions);
+}
+
 const Option* CommandLine::find(std::string_view name) const {
   for (const Section& section : sections_) {
     const auto option = std::ranges::find(section.options, name, &Option::name);
@@ -93,8 +106,16 @@ const Option* CommandLine::find(std::string_view name) const {
 }
 
 std::optional<Arguments> CommandLine::parse(const Arguments& arguments) const {
+  if (!arguments.empty() && arguments.front() == kCompletionRequest) {
+    complete(arguments);
+    return std::nullopt;
+  }
+  if (!arguments.empty() && arguments.front() == kManualRequest) {
+    write_manual_page(help(), arguments);
+    return std::nullopt;
+  }
   if (std::ranges::count(arguments, "--help") + std::ranges::count(arguments, "-h") > 0) {
-    print(stdout, help());
+    print_help(stdout, help());
     return std::nullopt;
   }
   po::options_description description;
@@ -137,17 +158,37 @@ void CommandLine::refuse_unknown(const std::string& token) const {
                                nearest.empty() ? "." : "; did you mean '" + nearest + "'?"));
 }
 
-std::string CommandLine::help() const {
-  const Style style = Style::of(stdout);
-  std::string text = introduction_;
+Help CommandLine::help() const {
+  Help help = {introduction_, {}, examples_};
   for (const Section& section : sections_) {
-    text += fmt::format("\n{}\n", style.bold(section.heading));
+    Help::Section& listed = help.sections.emplace_back(Help::Section{section.heading, {}});
     for (const Option& option : section.options) {
       if (option.help.empty()) continue;
-      text += fmt::format("  {:<26}  {}\n", option.name + " " + option.values, option.help);
+      listed.rows.push_back({std::string(trim(option.name + " " + option.values)), option.help});
     }
   }
-  return fmt::format("{}\n{}\n{}", text, style.bold("Examples"), examples_);
+  return help;
+}
+
+void CommandLine::complete(const Arguments& request) const {
+  const std::string typed = request.size() > 1 ? request.back() : "";
+  for (std::size_t back = 1; back + 1 < request.size(); ++back) {
+    const Option* const option = find(request[request.size() - 1 - back]);
+    if (option != nullptr && Tokens(option->values).min_tokens() >= back) {
+      return offer_values_of(*option, typed);
+    }
+  }
+  if (!typed.starts_with('-')) return offer_values_of(operand_, typed);
+  const std::size_t equals = typed.find('=');
+  if (const Option* option =
+          equals == std::string::npos ? nullptr : find(typed.substr(0, equals))) {
+    return offer_values_of(*option, typed, option->name + '=');
+  }
+  for (const std::string& name : names()) {
+    if (const std::string& meaning = find(name)->help; !meaning.empty())
+      offer(typed, name, meaning);
+  }
+  offer(typed, "--help", "list the options");
 }
 
 std::uint64_t parse_whole(const std::string& text, std::uint64_t min, std::uint64_t max) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <string>
 #include <string_view>
 
 #include "app/commands.hpp"
@@ -14,10 +13,14 @@ struct NamedCommand {
   Exit (*function)(const Arguments&);
 };
 
-/// A line for each, for --help.
-std::string command_list(std::span<const NamedCommand> commands);
+/// A command whose first argument names another. The texts are for --help.
+struct CommandTable {
+  std::string_view introduction;
+  std::span<const NamedCommand> commands;
+  std::string_view examples;
 
-/// Throws an InputError that lists the names, if none is `name`.
-const NamedCommand& find_command(std::span<const NamedCommand> commands, const std::string& name);
+  /// Runs the command that is named, or answers a request for help, completion or manual pages.
+  Exit dispatch(const Arguments& arguments) const;
+};
 
 }  // namespace traxlab::app

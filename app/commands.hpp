@@ -27,5 +27,6 @@ Exit studio_command(const Arguments& arguments);
 Exit compare_command(const Arguments& arguments);
 Exit machines_command(const Arguments& arguments);
 Exit disassemble_command(const Arguments& arguments);
+Exit completion_command(const Arguments& arguments);
 
 }  // namespace traxlab::app

@@ -52,6 +52,7 @@ void list(const isa::Program& program, const isa::DebugInfo& debug_info) {
 Exit disassemble_command(const Arguments& arguments) {
   ProgramOptions options;
   CommandLine line(kDisassembleIntroduction, kDisassembleExamples);
+  line.suggest("FILE", bundled_names);
   add_options(line, options);
   const std::optional<Arguments> names = line.parse(arguments);
   if (!names) return Exit::kDone;

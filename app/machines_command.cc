@@ -51,6 +51,7 @@ Exit machines_command(const Arguments& arguments) {
   MachineOptions options;
   bool keys = false;
   CommandLine line(kMachinesIntroduction, kMachinesExamples);
+  line.suggest("FILE", sim::machine_names);
   add_options(line, options);
   line.add("Machine",
            {{"--keys", "", "list every key, with its default and range", set_true(keys)}});

@@ -5,6 +5,8 @@
 #include <new>
 
 #include "app/command_table.hpp"
+#include "app/help/completion.hpp"
+#include "app/help/help.hpp"
 #include "app/record.hpp"
 #include "app/studio/preview/worker.hpp"
 #include "app/terminal.hpp"
@@ -29,47 +31,42 @@ constexpr NamedCommand kCommands[] = {
     {"compare", "show what differs between runs, or grade pictures and records", compare_command},
     {"machines", "list the named machines, or print one with its area", machines_command},
     {"disassemble", "list a program's instructions beside their source lines", disassemble_command},
+    {"completion", "print the script that completes all this in a shell", completion_command},
 };
 
-std::string usage() {
-  return fmt::format(R"(traxlab simulates the TRaX ray-tracing processor, cycle by cycle.
-
-Usage: traxlab COMMAND [ARGUMENTS]
+constexpr const char* kTraxlabIntroduction = R"(Usage: traxlab COMMAND [ARGUMENTS]
        traxlab COMMAND --help
        traxlab --version
 
-Commands
-{}
-Examples
-  traxlab run spheres
-  traxlab run my_tracer.cc --config chip-20 --model scene.obj --json result.json
+traxlab simulates the TRaX ray-tracing processor, cycle by cycle.
 
 Exit status: 0 done, 1 the simulated program faulted or was stopped, 2 bad input or usage.
-)",
-                     command_list(kCommands));
-}
 
-Exit dispatch(const Arguments& words) {
-  if (words.empty()) {
-    print(stderr, usage());
-    return Exit::kBadInput;
-  }
-  const std::string& first = words.front();
-  if (first == studio::kWorkerCommand)
+  NO_COLOR              turns colour off
+  TRAXLAB_CACHE         the folder for compiled programs (~/.cache/traxlab)
+  TRAXLAB_RISCV_PREFIX  where picolibc and the RISC-V libgcc are installed (/usr)
+)";
+
+constexpr const char* kTraxlabExamples = R"(  traxlab run spheres
+  traxlab new my-tracer && traxlab run my-tracer
+  traxlab run my_tracer.cc --config chip-20 --model scene.obj --json result.json
+)";
+
+Exit dispatch(Arguments words) {
+  const std::string first = words.empty() ? "" : words.front();
+  if (first == studio::kWorkerCommand) {
     return studio::worker_command({words.begin() + 1, words.end()});
-  if (first == "help" && words.size() > 1)
-    return find_command(kCommands, words[1]).function({"--help"});
-  if (first == "help" || first == "--help" || first == "-h") {
-    print(stdout, usage());
-  } else if (first == "--version") {
-    print(stdout, fmt::format("traxlab {}\n", traxlab_version()));
-  } else if (first.starts_with('-')) {
-    throw InputError(
-        fmt::format("a command comes first, as in 'traxlab run PROGRAM {} ...'", first));
-  } else {
-    return find_command(kCommands, first).function({words.begin() + 1, words.end()});
   }
-  return Exit::kDone;
+  if (first == "--version") {
+    print(stdout, fmt::format("traxlab {}\n", traxlab_version()));
+    return Exit::kDone;
+  }
+  if (first == kCompletionRequest && words.size() == 2 && words[1].starts_with('-')) {
+    offer(words[1], "--version", "print the version");
+  } else if (first == kManualRequest) {
+    words.insert(words.end(), {"traxlab", "simulate the TRaX ray-tracing processor"});
+  }
+  return CommandTable{kTraxlabIntroduction, kCommands, kTraxlabExamples}.dispatch(words);
 }
 
 Exit dispatch_and_report(const Arguments& words) {

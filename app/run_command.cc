@@ -328,6 +328,7 @@ Exit run(RunOptions options, const Stopwatch& stopwatch) {
 Exit run_command(const Arguments& arguments) {
   RunOptions options;
   CommandLine line(kIntroduction, kExamples);
+  line.suggest("FILE", bundled_names);
   add_run_options(line, options);
   line.add("Output",
            {refused("--vary", "KEY=A,B,C", "`traxlab sweep` varies keys; --set gives one a value"),

@@ -104,6 +104,12 @@ void add_memory_options(CommandLine& line, WorkloadOptions& options) {
 
 }  // namespace
 
+std::vector<std::string> machine_key_starts() {
+  std::vector<std::string> starts;
+  for (const sim::MachineKey& key : sim::machine_keys()) starts.push_back(key.name + '=');
+  return starts;
+}
+
 sim::MachineDraft MachineOptions::draft() const {
   sim::MachineDraft draft;
   draft.load(config);
@@ -152,8 +158,9 @@ void add_options(CommandLine& line, MachineOptions& options) {
   };
   line.add("Machine",
            {{"--config", "NAME|FILE", "a named machine, a YAML file or a SimTRaX .config (default)",
-             store(options.config)},
-            {"--set", "KEY=VALUE", "change one key; `traxlab machines --keys` lists them", set}});
+             store(options.config), sim::machine_names},
+            {"--set", "KEY=VALUE", "change one key; `traxlab machines --keys` lists them", set,
+             machine_key_starts}});
 }
 
 void add_options(CommandLine& line, SimulationOptions& options) {
@@ -177,7 +184,7 @@ void add_options(CommandLine& line, OutputOptions& options) {
        {"--write-memory", "FILE", "global memory as it is at launch", store(options.memory_dump)},
        {"--memory-trace", "FILE", "every request to the DRAM", store(options.memory_trace)},
        {"--memory-trace-format", "F", "dramsim3 or ramulator (dramsim3)",
-        store_trace_format(options.trace_format)},
+        store_trace_format(options.trace_format), one_of(sim::kDramTraceFormatNames)},
        {"--quiet", "", "print no summary", set_true(options.quiet)},
        {"--verbose", "", "list every instruction and part", set_true(options.verbose)}});
 }

@@ -106,6 +106,9 @@ struct RunOptions {
   InspectOptions inspect;
 };
 
+/// "KEY=" for each key of a machine.
+std::vector<std::string> machine_key_starts();
+
 void add_options(CommandLine& line, ProgramOptions& options);
 void add_options(CommandLine& line, WorkloadOptions& options);
 void add_options(CommandLine& line, MachineOptions& options);

@@ -23,15 +23,6 @@ namespace fs = std::filesystem;
 
 fs::path bundled_folder() { return data_directory() / "workloads/programs"; }
 
-std::vector<std::string> bundled_names() {
-  std::vector<std::string> names;
-  for (const fs::directory_entry& entry : fs::directory_iterator(bundled_folder())) {
-    if (entry.path().extension() == ".cc") names.push_back(entry.path().stem());
-  }
-  std::ranges::sort(names);
-  return names;
-}
-
 /// Throws an InputError with the system's reason if it is not there.
 void require(const fs::path& path) {
   std::error_code error;
@@ -204,6 +195,15 @@ std::string name_among(const fs::path& file, const fs::path& first) {
   const fs::path start = fs::weakly_canonical(fs::absolute(first));
   return fs::weakly_canonical(fs::absolute(file))
       .lexically_relative(fs::is_directory(start) ? start : start.parent_path());
+}
+
+std::vector<std::string> bundled_names() {
+  std::vector<std::string> names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(bundled_folder())) {
+    if (entry.path().extension() == ".cc") names.push_back(entry.path().stem());
+  }
+  std::ranges::sort(names);
+  return names;
 }
 
 ProgramSource find_program(const ProgramOptions& options) {

@@ -20,6 +20,9 @@ struct ProgramSource {
   bool is_bundled = false;
 };
 
+/// The bundled programs, in alphabetical order.
+std::vector<std::string> bundled_names();
+
 /// Throws InputError if a name is no file, folder or bundled program.
 ProgramSource find_program(const ProgramOptions& options);
 

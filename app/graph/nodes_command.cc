@@ -34,6 +34,14 @@ NodeTypes matching_types(const graph::NodeLibrary& library, const std::string& w
   return types;
 }
 
+std::vector<std::string> standard_node_names() {
+  mdl::Loader loader;
+  const graph::NodeLibrary library = graph::NodeLibrary::standard(loader);
+  std::vector<std::string> names;
+  for (const graph::NodeType* type : library.types()) names.push_back(type->name);
+  return names;
+}
+
 }  // namespace
 
 Exit nodes_command(const Arguments& arguments) {
@@ -41,6 +49,7 @@ Exit nodes_command(const Arguments& arguments) {
   std::vector<std::string> search_paths;
   bool markdown = false;
   CommandLine line(kNodesIntroduction, kNodesExamples);
+  line.suggest("NAME", standard_node_names);
   line.add(
       "Options",
       {{"--import", "FILE.mdl|::MODULE", "with its functions too; repeatable", append(imports)},

@@ -86,7 +86,8 @@ void add_generate_options(CommandLine& line, GenerateOptions& options) {
         [&](const std::string& text) {
           options.target = choice_among<CodeTarget>(
               {kCodeTargetNames.begin(), kCodeTargetNames.end()}, "target", text);
-        }},
+        },
+        one_of(kCodeTargetNames)},
        {"--path", "PATH", "a function, or NAME=PATH to name it; repeatable (all of them)",
         append(options.paths)},
        {"--surface", "", "the BSDF and the emission of both sides, with one init",
@@ -97,7 +98,7 @@ void add_generate_options(CommandLine& line, GenerateOptions& options) {
         [&](const std::string& text) { map_state(code, text); }},
        {"--texture-spaces", "N", "how many the renderer provides (1)",
         store(code.texture_spaces, 1, backend::CodeOptions::kMaxTextureSpaces)},
-       {"--runtime", "WHOSE", "built-in or renderer: what reads textures (built-in)",
+       {"--runtime", "built-in|renderer", "what reads textures (built-in)",
         [&](const std::string& text) {
           code.runtime = choice_among<backend::Runtime>({"built-in", "renderer"}, "runtime", text);
         }},

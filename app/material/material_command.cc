@@ -1,8 +1,5 @@
-#include <fmt/core.h>
-
 #include "app/command_table.hpp"
 #include "app/material/material_commands.hpp"
-#include "app/terminal.hpp"
 
 namespace traxlab::app {
 namespace {
@@ -21,30 +18,22 @@ constexpr NamedCommand kMaterialCommands[] = {
      material_compare_command},
 };
 
-std::string material_usage() {
-  return fmt::format(R"(Usage: traxlab material COMMAND [ARGUMENTS]
+constexpr const char* kMaterialIntroduction = R"(Usage: traxlab material COMMAND [ARGUMENTS]
        traxlab material COMMAND --help
 
 Works with materials written in MDL, the Material Definition Language.
+)";
 
-Commands
-{})",
-                     command_list(kMaterialCommands));
-}
+constexpr const char* kMaterialExamples = R"(  traxlab material check materials/
+  traxlab material render marble.mdl --profile
+  traxlab material compile marble.mdl --target glsl -o marble.glsl
+)";
 
 }  // namespace
 
 Exit material_command(const Arguments& arguments) {
-  if (arguments.empty()) {
-    print(stderr, material_usage());
-    return Exit::kBadInput;
-  }
-  const std::string& first = arguments.front();
-  if (first == "--help" || first == "-h" || first == "help") {
-    print(stdout, material_usage());
-    return Exit::kDone;
-  }
-  return find_command(kMaterialCommands, first).function({arguments.begin() + 1, arguments.end()});
+  return CommandTable{kMaterialIntroduction, kMaterialCommands, kMaterialExamples}.dispatch(
+      arguments);
 }
 
 Option mdl_path_option(std::vector<std::filesystem::path>& folders) {

@@ -10,6 +10,7 @@
 #include "app/simtrax_flags.hpp"
 #include "app/sweep/folder.hpp"
 #include "app/sweep/study_file.hpp"
+#include "app/workload.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -46,7 +47,8 @@ void add_study_options(CommandLine& line, StudyOptions& options) {
   line.add(
       "Study",
       {{"--vary", "KEY=A,B,C", "a key and its values; A..B, A..B:STEP and A..B:x2 are ranges",
-        [&study](const std::string& text) { study.add_axis(parse_axis(text, "--vary")); }},
+        [&study](const std::string& text) { study.add_axis(parse_axis(text, "--vary")); },
+        machine_key_starts},
        {"--workload", "NAME=ARGUMENTS", "one of several programs, with options of its own",
         [&study](const std::string& text) { study.workloads.push_back(parse_workload(text)); }},
        {"--title", "TEXT", "of the page", store(study.title)},
@@ -136,6 +138,7 @@ void refuse_options_of_one_run(CommandLine& line) {
 /// It refers to `options`.
 CommandLine study_line(const StudyCommand& command, StudyOptions& options) {
   CommandLine line(command.introduction, command.examples);
+  line.suggest("FILE", bundled_names);
   add_study_options(line, options);
   if (command.add_options) command.add_options(line);
   if (command.name == "sweep") add_native_option(line, options);

@@ -1,5 +1,6 @@
 // What picolibc and the compiler expect of the system, on the chip. The linker drops whatever a
 // program does not use, the heap included. Weak definitions may be replaced by the program's own.
+#include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>

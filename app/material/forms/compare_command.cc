@@ -52,7 +52,7 @@ void add_forms_options(CommandLine& line, FormsCommandOptions& options) {
   baking::BakeOptions& baking = forms.baking.options;
   scene::LayoutOptions& layout = forms.picture.layout;
   line.add("Forms", {{"--to", "MODEL", "a model, or FILE.rules; repeatable (all five)",
-                      append(forms.models)},
+                      append(forms.models), distill::model_names},
                      rules_option(forms.rules),
                      {"--texture-size", "N|WxH", "of each baked texture (512)",
                       store_size(baking.width, baking.height, baking::BakeOptions::kMaxSide)},

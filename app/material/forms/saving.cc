@@ -159,7 +159,7 @@ void add_model_options(CommandLine& line, FormOptions& options) {
   line.add(
       "Distilling",
       {{"--to", "MODEL", fmt::format("{}, or FILE.rules", fmt::join(distill::model_names(), ", ")),
-        store(options.model)},
+        store(options.model), distill::model_names},
        rules_option(options.rules),
        {"--trace", "", "print each rule that is applied", set_true(options.trace)}});
 }
