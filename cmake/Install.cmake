@@ -8,6 +8,14 @@ install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/libtraxlab-dev RENAME copyright
         COMPONENT development)
+if(TRAXLAB_STUDIO_PAGE) # it bundles libraries
+  install(CODE "set(copyright [[${CMAKE_INSTALL_DOCDIR}/copyright]])
+                file(READ [[${PROJECT_BINARY_DIR}/studio-page/licences.txt]] notices)")
+  install(CODE [[
+    cmake_path(ABSOLUTE_PATH copyright BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
+    file(APPEND "$ENV{DESTDIR}${copyright}" "\nThe studio's page includes these libraries.\n\n${notices}")
+  ]])
+endif()
 
 install(DIRECTORY ${TRAXLAB_LIBRARY_FOLDERS} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/traxlab
         COMPONENT development

@@ -15,6 +15,10 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 # Results must not depend on whether the host has fused multiply-add.
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  # It suspects every look-up that returns a reference and is given a temporary key.
+  add_compile_options(-Wno-dangling-reference)
+endif()
 if(TRAXLAB_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -16,8 +16,8 @@ Prints a script with which that shell completes commands, options, machines and 
 programs and files. An installed traxlab needs none: the shells find their own.
 )";
 
-constexpr const char* kCompletionExamples = R"(  eval "$(traxlab completion bash)"
-  eval "$(traxlab completion zsh)"
+constexpr const char* kCompletionExamples = R"(  source <(traxlab completion bash)
+  source <(traxlab completion zsh)
   traxlab completion fish | source
 )";
 

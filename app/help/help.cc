@@ -93,7 +93,7 @@ void write_manual_page(const Help& help, const std::vector<std::string>& request
   if (request.size() != 4) throw InputError(fmt::format("use 'traxlab {} DIR'", kManualRequest));
   const std::string& name = request[2];
   std::string page =
-      fmt::format(".TH {} 1 \"\" \"traxlab {}\"\n.nh\n.ad l\n.SH NAME\n{} \\- {}",
+      fmt::format(".TH {} 1 \"\" \"traxlab {}\" traxlab\n.nh\n.ad l\n.SH NAME\n{} \\- {}",
                   boost::to_upper_copy(name), traxlab_version(), name, roff_text(request[3]));
   page += roff_introduction(help.introduction);
   for (const Help::Section& section : help.sections) {

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/data_directory.hpp"
+#include "support/error.hpp"
 #include "support/files.hpp"
 
 namespace traxlab::app {
@@ -50,6 +51,10 @@ std::string script_text(const nlohmann::ordered_json& data) {
 
 std::string make_page(std::string_view title, const nlohmann::ordered_json& data,
                       const std::vector<std::filesystem::path>& assets) {
+  if (!std::filesystem::exists(TRAXLAB_CHART_JS)) {
+    throw InputError("cannot write a page without " TRAXLAB_CHART_JS
+                     "; on Debian: apt install libjs-chart.js");
+  }
   std::vector<std::filesystem::path> files = {TRAXLAB_CHART_JS, "app/page/page.css",
                                               "app/page/page.js"};
   files.insert(files.end(), assets.begin(), assets.end());

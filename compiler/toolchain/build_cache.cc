@@ -10,6 +10,7 @@
 #include <cstring>
 #include <sstream>
 
+#include "compiler/toolchain/cache_folder.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -36,17 +37,6 @@ constexpr std::uintmax_t kMostCacheBytes = std::uintmax_t{1} << 30;
 constexpr auto kMayBeInUseFor = 24h;
 /// Some file systems stamp a change this much too early.
 constexpr auto kCoarsestTimeStamp = 2s;
-
-fs::path cache_folder() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return fs::path(value != nullptr ? value : "");
-  };
-  if (const fs::path own = variable("TRAXLAB_CACHE"); !own.empty()) return fs::absolute(own);
-  if (const fs::path xdg = variable("XDG_CACHE_HOME"); xdg.is_absolute()) return xdg / "traxlab";
-  if (const fs::path home = variable("HOME"); !home.empty()) return home / ".cache/traxlab";
-  throw InputError("HOME is not set; set TRAXLAB_CACHE to a folder for compiled programs");
-}
 
 class WorkFolder {
  public:
@@ -100,9 +90,8 @@ void mark_used(const fs::path& file) { utimensat(AT_FDCWD, file.c_str(), nullptr
 
 }  // namespace
 
-// Old files are removed from this folder, so it is one that holds nothing of the user's.
 BuildCache::BuildCache(std::string tool_identity)
-    : folder_(cache_folder() / "compiled-programs"), tool_identity_(std::move(tool_identity)) {}
+    : folder_(cache_folder()), tool_identity_(std::move(tool_identity)) {}
 
 BuildCache::Entry BuildCache::get(const std::vector<std::string>& key, const Step& step) {
   const std::string text =

@@ -56,7 +56,8 @@ fs::path cache_folder() {
     return fs::absolute(own) / kPrograms;
   }
   if (const fs::path cache = users_cache(); !cache.empty()) {
-    if (fs::path folder = cache / "traxlab" / kPrograms; make_writable_folder(folder)) return folder;
+    if (fs::path folder = cache / "traxlab" / kPrograms; make_writable_folder(folder))
+      return folder;
   }
   return private_temporary_folder() / kPrograms;
 }

@@ -50,7 +50,9 @@ Arguments chip_cxx_flags(const Installation& installation) {
           // libc++ as headers alone, over picolibc.
           "-nostdlibinc", "-isystem", installation.cxx_headers, "-isystem", installation.c_headers,
           "-D_GNU_SOURCE", "-D_LIBCPP_DISABLE_EXTERN_TEMPLATE", "-D_LIBCPP_HAS_NO_LOCALIZATION",
-          "-D_LIBCPP_HAS_NO_THREADS"};
+          "-D_LIBCPP_HAS_NO_THREADS",
+          // Both as in clang 14. The library's message would bring in all of printf.
+          "-D_LIBCPP_VERBOSE_ABORT(...)=__builtin_abort()", "-fno-sized-deallocation"};
 }
 
 /// Options for LLVM's optimiser, which runs both in clang and in lld. Its defaults suit a processor
@@ -186,7 +188,7 @@ Arguments Commands::compile_library(LibraryFormat format) const {
   } else {
     command += {"-fPIC"};
 #ifdef __x86_64__
-    command += {"-msse4.1"};  // floor in one instruction
+    if (__builtin_cpu_supports("sse4.1")) command += {"-msse4.1"};  // floor in one instruction
 #endif
   }
   if (format == LibraryFormat::kSharedObject) {

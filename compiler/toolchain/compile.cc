@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/erase.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <thread>
@@ -131,6 +132,12 @@ std::string_view advice_for(const std::string& errors) {
     return "clang 14 cannot assemble a file that has only .insn lines; add an ordinary "
            "instruction.";
   }
+  if (mentions(errors, "unable to find library -lc++")) {
+    return "--native needs libc++'s libraries; on Debian: apt install libc++-dev libc++abi-dev";
+  }
+  if (mentions(errors, "cannot open") && mentions(errors, "libclang_rt.")) {
+    return "--sanitize needs clang's run-time libraries; on Debian: apt install libclang-rt-dev";
+  }
   if (mentions(errors, "duplicate symbol")) {
     return mentions(errors, "duplicate symbol: trax_main()")
                ? "The files given, or all those of a folder, make one program."
@@ -208,7 +215,7 @@ class Build {
 
   std::vector<Unit> units() const;
   Unit runtime(const char* name) const { return {installation_.target_sources / name, true}; }
-  bool needs_cxx_library(const Objects& objects) const;
+  std::vector<Unit> library_units(const Objects& objects) const;
   Objects compile_all(const std::vector<Unit>& units);
   BuildCache::Entry compile_one(const Unit& unit);
   BuildCache::Entry link(const Objects& objects);
@@ -233,12 +240,20 @@ std::vector<Build::Unit> Build::units() const {
   return units;
 }
 
-/// It takes longer to compile than most programs do, so those that cannot need it go without.
-bool Build::needs_cxx_library(const Objects& objects) const {
-  const std::string header = installation_.cxx_headers / "memory";
-  return options_.target == Target::kChip && std::ranges::any_of(objects, [&](const auto& object) {
-           return std::ranges::count(object.files_read, header) != 0;
-         });
+/// Each takes longer to compile than most programs do, so those that cannot need it go without.
+/// Bitcode holds the names of its symbols as plain text.
+std::vector<Build::Unit> Build::library_units(const Objects& objects) const {
+  if (options_.target != Target::kChip) return {};
+  std::string code;
+  for (const BuildCache::Entry& object : objects) code += read_file(object.output);
+  std::vector<Unit> units;
+  const auto is_used = [&](const char* name) { return mentions(code, name); };
+  if (std::ranges::any_of(std::array{"basic_string", "__shared_", "__next_prime", "to_string"},
+                          is_used)) {
+    units.push_back(runtime("chip_cxx_library.cc"));
+  }
+  if (is_used("6__sortI")) units.push_back(runtime("chip_cxx_sort.cc"));
+  return units;
 }
 
 Build::Objects Build::compile_all(const std::vector<Unit>& units) {
@@ -326,7 +341,7 @@ std::string Build::clang_version() {
 
 CompiledProgram Build::run() {
   Objects objects = compile_all(units());
-  if (needs_cxx_library(objects)) objects.push_back(compile_one(runtime("chip_cxx_library.cc")));
+  std::ranges::move(compile_all(library_units(objects)), std::back_inserter(objects));
   const BuildCache::Entry linked = link(objects);
 
   CompiledProgram program;

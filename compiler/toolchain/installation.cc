@@ -69,8 +69,9 @@ Installation find_installation(Target target) {
   Installation found;
   found.clang = find_clang();
   found.lld = find_lld(found.clang);
-  found.cxx_headers =
-      existing(found.clang.parent_path().parent_path() / "include/c++/v1", "libc++-dev");
+  found.cxx_headers = found.clang.parent_path().parent_path() / "include/c++/v1";
+  // libc++abi has headers in that folder too.
+  existing(found.cxx_headers / "vector", "libc++-dev");
   found.target_sources = data_directory() / "isa/target";
   found.unit_sources = data_directory() / "sim/units";
   if (target == Target::kChip) {

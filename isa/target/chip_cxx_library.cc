@@ -55,4 +55,10 @@ string to_string(unsigned long long value) { return print("%llu", value); }
 string to_string(float value) { return print("%f", static_cast<double>(value)); }
 string to_string(double value) { return print("%f", value); }
 
+// Only libc++ 14 can be told to leave these to the program.
+#if _LIBCPP_VERSION >= 150000
+template class basic_string<char>;
+template string operator+(const char*, const string&);
+#endif
+
 _LIBCPP_END_NAMESPACE_STD

@@ -8,6 +8,7 @@ namespace traxlab::test {
 namespace {
 
 namespace fs = std::filesystem;
+using testing::AllOf;
 using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -82,7 +83,7 @@ class Help : public InAFolder {
         {"run --model my\\ s\t", "run|--model|my scene.obj|"},
         {"run --data points=my\\ s\t", "run|--data|points=my scene.obj|"},
         {"nodes --mdl-path my\tx", "nodes|--mdl-path|my folder/x|"}};
-    std::string keys = set_up + "; eval \"$(traxlab completion " + words(shell).front() + ")\"\n";
+    std::string keys = set_up + "; source <(traxlab completion " + words(shell).front() + ")\n";
     std::string expected;
     for (const auto& [typed, completed] : lines) {
       keys += "traxlab " + typed + "\001printf '%s|' >>completed \n";  // Ctrl-A
@@ -110,7 +111,8 @@ TEST_F(Help, EveryCommandHasAManualPageWithItsOptions) {
   for (const std::string& command : commands()) {
     std::string name = "traxlab" + command + ".1";
     std::ranges::replace(name, ' ', '-');
-    const ProcessResult page = run_process({{"groff", "-man", "-Tascii", "-ww", "-P-cbu", folder_ / name}});
+    const ProcessResult page =
+        run_process({{"groff", "-man", "-Tascii", "-ww", "-P-cbu", folder_ / name}});
     EXPECT_EQ(page.errors, "") << name;
     EXPECT_THAT(page.output, HasSubstr("SYNOPSIS\n       traxlab" + command + " "));
     for (const std::string& option : options(command)) {
@@ -155,7 +157,8 @@ TEST_F(Help, ZshCompletes) {
 TEST_F(Help, FishCompletes) {
   const auto completed = [&](const std::string& line) {
     return shell_output({"fish", "--no-config", "--command",
-                         "traxlab completion fish | source; complete -C 'traxlab " + line + "'"}, "");
+                         "traxlab completion fish | source; complete -C 'traxlab " + line + "'"},
+                        "");
   };
   EXPECT_THAT(completed("material bake --gutt"), testing::StartsWith("--gutter\ttexels"));
   EXPECT_EQ(completed("run --config chip-8"), "chip-80\n");

@@ -8,4 +8,5 @@ add_dependencies(examples_test own_memory)
 
 # Above, it shares this build's libraries. Building them again as a subproject would take minutes.
 add_test(NAME examples.OwnMemory.ConfiguresAsAProjectOfItsOwn
-  COMMAND ${CMAKE_COMMAND} --fresh -G ${CMAKE_GENERATOR} -S ${example} -B standalone)
+  COMMAND ${CMAKE_COMMAND} --fresh -G ${CMAKE_GENERATOR} -S ${example} -B standalone
+          -DTRAXLAB_DIR=${PROJECT_SOURCE_DIR})

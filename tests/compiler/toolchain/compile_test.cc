@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <future>
 
+#include "compiler/toolchain/cache_folder.hpp"
 #include "compiler/toolchain/program_inputs.hpp"
 #include "isa/program.hpp"
 #include "support/files.hpp"
@@ -204,6 +205,8 @@ TEST_F(CompileTest, NamesWhatIsNotInstalled) {
   {
     const Variable prefix("TRAXLAB_RISCV_PREFIX", folder_.path());
     expect_refusal(options, "apt install picolibc-riscv64-unknown-elf");
+    folder_.write("lib/picolibc/riscv64-unknown-elf/lib/rv32imf/ilp32f/libc.a", "");
+    expect_refusal(options, "apt install gcc-riscv64-unknown-elf");
   }
   {
     const Variable cache("TRAXLAB_CACHE", options.sources[0]);
@@ -213,6 +216,33 @@ TEST_F(CompileTest, NamesWhatIsNotInstalled) {
   expect_refusal(options, "apt install clang");
   fs::permissions(folder_.write("bin/clang", ""), fs::perms::owner_all);
   expect_refusal(options, "apt install lld");
+  folder_.write("bin/ld.lld", "");
+  folder_.write("include/c++/v1/cxxabi.h", "");
+  expect_refusal(options, "apt install libc++-dev");
+}
+
+TEST_F(CompileTest, WithoutAHomeTheCacheIsAPrivateTemporaryFolder) {
+  const Variable cache("TRAXLAB_CACHE", ""), xdg("XDG_CACHE_HOME", "");
+  const Variable temporary("TMPDIR", folder_.path());
+  const auto folder_for = [](const fs::path& home) {
+    const Variable variable("HOME", home);
+    return cache_folder().parent_path();
+  };
+  EXPECT_EQ(folder_for(folder_.path()), folder_ / ".cache/traxlab");
+
+  const fs::path spare = folder_ / ("traxlab-cache-" + std::to_string(geteuid()));
+  const fs::path unwritable = folder_.write("home/.cache", "a file").parent_path();
+  for (const fs::path& home : {fs::path(), folder_ / "absent", unwritable}) {
+    EXPECT_EQ(folder_for(home), spare);
+  }
+  EXPECT_FALSE(fs::exists(folder_ / "absent"));
+
+  fs::permissions(spare, fs::perms::others_write, fs::perm_options::add);
+  EXPECT_THAT([&] { folder_for(""); }, RefusesWith("not a folder of yours alone"));
+  fs::remove(spare);
+  fs::permissions(unwritable, fs::perms::owner_all);
+  fs::create_directory_symlink(unwritable, spare);
+  EXPECT_THAT([&] { folder_for(""); }, RefusesWith("not a folder of yours alone"));
 }
 
 TEST_F(CompileTest, ChecksInputsAgainstWhatTheProgramAsksFor) {

@@ -93,17 +93,32 @@ void check_buffer_lengths(const fs::path& path, const nlohmann::json& buffers) {
 }
 
 /// We load the buffers, and tinygltf takes them in turn as if they were its files.
-tinygltf::FsCallbacks handing_over(std::span<Bytes>& buffers) {
+template <class Callbacks = tinygltf::FsCallbacks>
+Callbacks handing_over(std::span<Bytes>& buffers) {
   using Left = std::span<Bytes>;
-  return {[](const std::string&, void* left) { return !static_cast<Left*>(left)->empty(); },
-          [](const std::string& name, void*) { return name; },
-          [](Bytes* out, std::string*, const std::string&, void* user_data) {
-            Left& left = *static_cast<Left*>(user_data);
-            *out = std::move(left.front());
-            left = left.subspan(1);
-            return true;
-          },
-          nullptr, &buffers};
+  Callbacks files{};
+  files.user_data = &buffers;
+  files.FileExists = [](const std::string&, void* left) {
+    return !static_cast<Left*>(left)->empty();
+  };
+  files.ExpandFilePath = [](const std::string& name, void*) { return name; };
+  files.ReadWholeFile = [](Bytes* out, std::string*, const std::string&, void* user_data) {
+    Left& left = *static_cast<Left*>(user_data);
+    *out = std::move(left.front());
+    left = left.subspan(1);
+    return true;
+  };
+  // Later versions of tinygltf ignore the callbacks unless they have these two.
+  files.WriteWholeFile = [](std::string*, const std::string&, const Bytes&, void*) {
+    return false;
+  };
+  if constexpr (requires { files.GetFileSizeInBytes; }) {
+    files.GetFileSizeInBytes = [](std::size_t* size, std::string*, const std::string&, void* left) {
+      *size = static_cast<Left*>(left)->front().size();
+      return true;
+    };
+  }
+  return files;
 }
 
 tinygltf::Model load_model(const fs::path& path, const std::string& text,
