@@ -39,4 +39,10 @@ foreach(target traxlab_sim traxlab_dram traxlab_dram_model)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O3>)
 endforeach()
+if(TRAXLAB_SANITIZE MATCHES fuzzer-no-link)
+  # Counting its branches for the fuzzer would only slow the tests.
+  target_compile_options(traxlab_sim PRIVATE -fno-sanitize=fuzzer-no-link)
+  # clang takes many minutes to instrument so much unrolled vector code.
+  set_source_files_properties(core/issue_loop.cc PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-U_GLIBCXX_ASSERTIONS;-Wno-pass-failed")
+endif()
 set_source_files_properties(core/issue_loop.cc core/steps.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
