@@ -52,7 +52,7 @@ class StudyReader {
       } else if (name == "set") {
         for (const StudyEntry& setting : leaves(entry)) read_setting(setting, study.machine);
       } else if (name == "workloads") {
-        for (const StudyEntry& each : entries(entry)) study.workloads.push_back(workload(each));
+        read_workloads(entries(entry), study);
       } else if (!is_for_one_command(name) || find_option_for(line, name) != nullptr) {
         read_option(entry, line, study.job);
       }
@@ -209,6 +209,14 @@ class StudyReader {
     within(entry, [&] {
       for (const std::string& value : values) give_value(*option, located(value, option->values));
     });
+  }
+
+  /// Each is read by a reader of its own, so their values are counted here, and first.
+  void read_workloads(const std::vector<StudyEntry>& workloads, Study& study) {
+    for (const StudyEntry& each : workloads) {
+      for (const StudyEntry& setting : entries(each)) count_values(setting);
+    }
+    for (const StudyEntry& each : workloads) study.workloads.push_back(workload(each));
   }
 
   NamedWorkload workload(const StudyEntry& entry) {

@@ -127,7 +127,7 @@ def functions_mdl(folder: Path, count: int) -> str:
 
 def material_mdl(folder: Path, lets: str, scattering: str) -> str:
     return write(folder, "made.mdl", HEADER + (
-        f"export material made(float w = 0.3) = let {{\n{lets}}} in\n"
+        f"import ::tex::*; export material made(float w = 0.3) = let {{\n{lets}}} in\n"
         f"material(surface: material_surface({scattering}));\n"))
 
 

@@ -80,7 +80,7 @@ void Planner::add_points(Pass pass) {
 }
 
 void Planner::add_particles(const Attributes& particles) {
-  constexpr double kMostSteps = 1e6;
+  constexpr int kMostSteps = 1'000'000;
   const graph::Node& node = particles.node();
   Pass pass = points_pass(node, particles.whole("count"));
   pass_format::Points& points = pass.record.points;
@@ -92,7 +92,9 @@ void Planner::add_particles(const Attributes& particles) {
     pass.points = node.name;
   } else {
     const double steps = std::round(particles.number("warm_up") * steps_a_second);
-    if (steps > kMostSteps) particles.refuse("warm_up", "comes to over a million steps");
+    if (steps > kMostSteps) {
+      particles.refuse("warm_up", fmt::format("comes to over {} steps", kMostSteps));
+    }
     points.steps = 1 + static_cast<int>(steps);
   }
   plan_.remembers = true;
