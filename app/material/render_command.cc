@@ -180,7 +180,14 @@ Exit material_render_command(const Arguments& arguments) {
   std::optional<RenderOptions> options = parse_material_render_command(arguments);
   if (!options) return Exit::kDone;
   use_material(load_material(options->source, options->material), *options);
-  return run(std::move(options->run), stopwatch);
+  const WorkloadOptions& workload = options->run.workload;
+  const bool is_grainy = workload.generated->materials.costs_first && !workload.has_samples;
+  const bool advises = is_grainy && !options->run.output.quiet && is_terminal(stderr);
+  const Exit status = run(std::move(options->run), stopwatch);
+  if (advises && status == Exit::kDone) {
+    print(stderr, "For a smooth picture, sooner but not timed, add --native --num-samples 64.\n");
+  }
+  return status;
 }
 
 }  // namespace traxlab::app

@@ -1,6 +1,6 @@
 """Times every command, and the C++ API, on an input of a usual size and on one ten times as large.
 
-    python3 -m tests.bench.commands build/traxlab [--api build/tests/app/api_bench] [WORD...]
+    python3 -m tests.bench.commands build/traxlab [--api build/tests/limits/api_bench] [WORD...]
 
 Words choose the jobs whose names have one. A figure is the processor time or the peak memory of the
 whole command, in a second run, so that its programs are compiled already. It exits with 1 if ten
@@ -13,6 +13,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,7 +35,7 @@ class Case:
     unit: str  # what grows; empty if nothing can
     usual: int
     # Makes the inputs in a folder, and gives the rest of the command line. After each `&&` comes
-    # another whole one; only the last is timed.
+    # another whole one, which is run first and is not timed.
     arguments: Callable[[Path, int], str]
 
     @property
@@ -60,12 +61,16 @@ def two_records(at: Path, functions: int) -> str:
             "--set tm.threads=16")
 
 
-def class_of_pictures(at: Path, count: int) -> str:
+def class_of_pictures(at: Path, pictures: int) -> str:
     (at / "class").mkdir()
     reference = make.png(at, 128**2)
-    for i in range(count):
+    for i in range(pictures):
         shutil.copy(at / reference, at / f"class/{i}.png")
     return f"{reference} class"
+
+
+def count(_: Path, size: int) -> str:
+    return str(size)
 
 
 def grid(_: Path, points: int) -> str:
@@ -130,18 +135,27 @@ CASES = [
     Case("material compare --to ue4 --texture-size 64", "pixels", 32**2, picture(MARBLE)),
 ]
 API_CASES = [
-    Case("launch", "launches of one chip", 1000, lambda at, n: str(n)),
-    Case("simulate", "chips", 100, lambda at, n: str(n)),
-    Case("edit", "transactions", 1000, lambda at, n: str(n)),
-    Case("generate", "materials in a link unit", 100, lambda at, n: str(n)),
-    Case("lower", "nodes, each lowered alone", 200, lambda at, n: shading_graph(at, n)),
+    Case("launch", "launches of one `Simulation`", 300, count),
+    Case("simulate", "`Simulation`s, one after another", 100, count),
+    Case("edit", "transactions of a `Database`", 1000, count),
+    Case("generate", "materials in a `LinkUnit`", 100, count),
+    Case("lower", "nodes, loaded and lowered ten times", 200, shading_graph),
 ]
+ALL_CASES = CASES + API_CASES
+
+
+def command_lines(number: int, folder: Path, size: int) -> list[str]:
+    case = ALL_CASES[number]
+    return f"{case.command} {case.arguments(folder, size)}".split("&&")
 
 
 def measure(binary: Path, case: Case, size: int, scratch: Path) -> Finished:
     with tempfile.TemporaryDirectory(dir=scratch) as name:
         folder = Path(name)
-        timed, *before = f"{case.command} {case.arguments(folder, size)}".split("&&")
+        # A command's peak memory counts that of the process that starts it, which must stay small.
+        with ProcessPoolExecutor(1) as maker:
+            timed, *before = maker.submit(
+                command_lines, ALL_CASES.index(case), folder, size).result()
         for line in [*before, timed]:
             run([binary, *shlex.split(line)], folder)
         shutil.rmtree(folder / "out", ignore_errors=True)

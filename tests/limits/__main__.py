@@ -52,8 +52,8 @@ def faults(traxlab: Path, words: list[str], is_long: bool) -> Iterator[str]:
         if sum(what.startswith(name) for what in rows) != 1:
             yield f"{name}: there is no one row that starts so"
     for what, figure in rows.items():
-        name = next((name for name in PROBES if what.startswith(name)), None)
-        if name is None:
+        name = next((name for name in PROBES if what.startswith(name)), "")
+        if not name:
             yield f"{what}: it has no probe"
         elif any(word in what for word in words) and (is_long or name not in LONG):
             try:

@@ -60,6 +60,12 @@ def nested_materials(count: int) -> str:
         + f"export material m() = m{calls}();")
 
 
+def large_parameters(count: int) -> str:
+    arrays = lines(", t a{i} = zeros", count // 2**20)
+    return ("typedef float[1048576] t; const t zeros = t();"
+            f"export material m(int a = 0{arrays}) = material();")
+
+
 def matrix_products(count: int) -> str:
     """Each is 112 operations."""
     return ("export float f() { float4x4 m(state::position().x);"
@@ -84,9 +90,7 @@ PROBES.update({
     "Nodes in a DAG": module(long_sums, "inspect {}"),
     "Expressions inlined": module(lambda n: doubling(n, "n"), "inspect {}"),
     "Nesting of expressions, summed": module(nested_materials, "inspect {}"),
-    "Words in an argument block": module(lambda n: "typedef float[1048576] t; const t zeros = t();"
-        + f"export material m(int a = 0{lines(', t a{i} = zeros', n // 2**20 + 1)}) = material();",
-        "inspect {} --class"),
+    "Words in an argument block": module(large_parameters, "inspect {} --class"),
     "Lobes, layers": lambda at, n:
         f"material compile {make.layers_mdl(at, n)} --surface --target glsl",
     "Operations in generated": module(matrix_products, "compile {}::f --target glsl"),
@@ -141,7 +145,8 @@ def large_textures(folder: Path, limit: int) -> str:
 
 @probe("Texels of an environment")
 def large_environment(folder: Path, limit: int) -> str:
-    make.write(folder, "a.hdr", f"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 4096 +X {limit // 4095}\n")
+    size = f"-Y 4096 +X {limit // 4096 + 1}"
+    make.write(folder, "a.hdr", f"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n{size}\n")
     return "material maps a.hdr -o maps"
 
 
