@@ -44,10 +44,11 @@ def doubling(count: int, leaf: str) -> str:
         + f"export material m(uniform float u = 1) = m{levels}(1);")
 
 
-def long_sums(count: int) -> str:
+def long_chain(count: int) -> str:
     calls = count // 1000 + 1
-    return ("material leaf(float v0) = let {" + lines("float v{next} = math::sin(v{i});", 1000)
-            + "} in material(geometry: material_geometry(cutout_opacity: v1000));"
+    ten_sines = "float v{next} = " + "math::sin(" * 10 + "v{i}" + ")" * 10 + ";"
+    return ("material leaf(float v0) = let {" + lines(ten_sines, 100)
+            + "} in material(geometry: material_geometry(cutout_opacity: v100));"
             + "export material m() = let { float v0 = state::position().x;"
             + lines("float v{next} = leaf(v{i}).geometry.cutout_opacity;", calls)
             + f"}} in material(geometry: material_geometry(cutout_opacity: v{calls}));")
@@ -87,7 +88,7 @@ PROBES.update({
     "Values and operations": module(
         lambda n: "int f() {" + lines("bool[1000000 + {i}] a{i};", n // 10**6 + 1) + "return 1; }"),
 
-    "Nodes in a DAG": module(long_sums, "inspect {}"),
+    "Nodes in a DAG": module(long_chain, "inspect {}"),
     "Expressions inlined": module(lambda n: doubling(n, "n"), "inspect {}"),
     "Nesting of expressions, summed": module(nested_materials, "inspect {}"),
     "Words in an argument block": module(large_parameters, "inspect {} --class"),
