@@ -95,7 +95,7 @@ function Editor({ node, attribute }: Pick<RowProps, "node" | "attribute">) {
       {...editor}
       label={key}
       value={value}
-      endings={key === "model" ? kModelEndings : undefined}
+      endings={attribute.usage === "model" ? kModelEndings : undefined}
       onChange={(to, gesture) => edit({ op: "set", ...slot, value: to }, gesture)}
     />
   );

@@ -17,6 +17,7 @@ import { asText } from "./values";
 
 const kStates: State[] = ["normal", "hasNoEffect", "blocking"];
 const kStateType: ValueType = { name: "state", kind: "enum", choices: kStates };
+const kLast = Number.MAX_SAFE_INTEGER;
 const kNone: Problem[] = [];
 
 /** The node's problems by the key that each is shown at; "" for the node as a whole. */
@@ -121,7 +122,7 @@ function NodeInspector({ node }: { node: GraphNode }) {
       problems={problems.get(attribute.key) ?? kNone}
     />
   );
-  const attributes = node.attributes.filter((each) => !each.hidden || each.given !== "default");
+  const attributes = node.attributes.filter((each) => !each.hidden || each.given !== "default").sort((a, b) => (a.order ?? kLast) - (b.order ?? kLast));
   return (
     <>
       <header className="lines">

@@ -26,7 +26,7 @@ import { useCards, useScopeNodes, useWires } from "./useElements";
 import { canvas, kFit } from "./view";
 
 /** Below this zoom a card's rows cannot be read, and only its name is drawn. */
-const kFarZoom = 0.45;
+const kFarZoom = 0.4;
 
 function withSelection(ids: string[], changes: (NodeChange | EdgeChange)[]): string[] {
   const selections = changes.filter((change) => change.type === "select");

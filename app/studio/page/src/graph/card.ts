@@ -2,7 +2,7 @@
 import type { Attribute, GraphNode, Link } from "../protocol";
 
 // These agree with graph.css.
-export const kCardWidth = 184;
+export const kCardWidth = 152;
 export const kHeaderHeight = 38;
 export const kRowHeight = 20;
 const kFootHeight = 5;

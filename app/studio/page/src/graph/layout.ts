@@ -6,7 +6,7 @@ import { cardOf, kCardWidth, sourcesOf } from "./card";
 
 export type Places = Map<NodeId, Point>;
 
-const kColumnGap = 64;
+const kColumnGap = 46;
 export const kRowGap = 22;
 export const kColumnStep = kCardWidth + kColumnGap;
 

@@ -12,7 +12,7 @@ import { Placer } from "./placer";
 type Flow = Pick<ReactFlowInstance<CardNode>, "screenToFlowPosition" | "fitView">;
 
 export const canvas: { flow?: Flow; element?: Element | null; pointer?: Point } = {};
-export const kFit = { padding: 0.08, maxZoom: 1 };
+export const kFit = { padding: 0.05, maxZoom: 1 };
 
 const placers = new Map<Scope, Placer>();
 

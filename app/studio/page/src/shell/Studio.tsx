@@ -10,6 +10,7 @@ import { preview } from "../session/server";
 import { nodesOf, studio, useStudio } from "../session/store";
 import { Conflict, Lost, Message } from "./alerts";
 import { Problems } from "./Problems";
+import { Splitter } from "./Splitter";
 import { TextPane } from "./TextPane";
 import { Toolbar } from "./Toolbar";
 
@@ -33,6 +34,8 @@ function Workspace() {
   const showsText = useStudio((state) => state.showsText);
   return (
     <main className="workspace">
+      <Splitter side="left" />
+      <Splitter side="right" />
       <ReactFlowProvider key={scope}>
         <GraphView />
       </ReactFlowProvider>
