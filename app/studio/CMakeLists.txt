@@ -1,7 +1,7 @@
 traxlab_library(studio_document
   SOURCES document/address.cc document/analysis.cc document/attribute_edits.cc
           document/connections.cc document/document.cc document/graph_edits.cc
-          document/node_edits.cc document/workbench.cc
+          document/node_edits.cc document/editing.cc
           yaml/editor.cc yaml/splices.cc yaml/text.cc yaml/writer.cc
           model.cc scene_file.cc session.cc
   PUBLIC traxlab::graph

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "app/studio/document/workbench.hpp"
+#include "app/studio/document/editing.hpp"
 
 namespace traxlab::studio {
 

@@ -10,7 +10,6 @@
 #include "app/terminal.hpp"
 #include "compiler/material/source.hpp"
 #include "compiler/mdl/search_paths.hpp"
-#include "sim/config/machine_draft.hpp"
 #include "support/confinement.hpp"
 #include "support/data_directory.hpp"
 #include "support/files.hpp"
@@ -120,7 +119,6 @@ Exit studio_command(const Arguments& arguments) {
   settings.preview.mdl_paths.assign(mdl_paths.begin(), mdl_paths.end());
   studio::SceneFile file(opening.file, opening.is_named,
                          mdl::SearchPaths(settings.preview.mdl_paths).users());
-  sim::load_machine(settings.preview.machine);  // for its refusals
   settings.page_folder = page_folder();
   std::vector<fs::path> readable = settings.preview.readable_folders = file.folders();
   readable.push_back(settings.page_folder);

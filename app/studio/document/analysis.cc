@@ -101,12 +101,12 @@ void add_module_files(const ir::Module& module, std::set<const ir::Module*>& see
 fs::path file_named_by(const AttributeView& attribute) {
   if (attribute.values.keys.empty()) return {};
   const ir::Value& value = attribute.values.keys.front().value;
-  if (value.type()->is_resource()) return value.as_resource().file;
-  if (attribute.key != "model" || attribute.given == nullptr || value.type() != ir::string_type() ||
-      value.as_string().empty()) {
-    return {};
-  }
-  return attribute.given->place.location.file->path.parent_path() / value.as_string();
+  const bool is_resource = value.type()->is_resource();
+  if (is_resource && !value.as_resource().file.empty()) return value.as_resource().file;
+  if (!is_resource && (attribute.key != "model" || value.type() != ir::string_type())) return {};
+  const std::string& name = is_resource ? value.as_resource().path : value.as_string();
+  if (name.empty() || attribute.given == nullptr) return {};
+  return attribute.given->place.location.file->path.parent_path() / name;
 }
 
 }  // namespace
@@ -274,6 +274,15 @@ std::set<fs::path> Analysis::files() const {
   std::set<fs::path> files;
   std::set<const ir::Module*> seen;
   add_module_files(documents.module, seen, files);
+  for (const graph::Document& one : documents.documents) {
+    const Yaml* imports = one.root.find("import");
+    if (imports == nullptr) continue;
+    for (const Yaml& name :
+         imports->is_list() ? std::span(imports->items) : std::span(imports, 1)) {
+      if (name.text.empty() || name.text.starts_with("::")) continue;
+      files.insert((one.source->path.parent_path() / name.text).lexically_normal());
+    }
+  }
   for (const Problem& problem : problems_) files.insert(problem.diagnostic.file);
   for (const NodeView& node : nodes_) {
     for (const AttributeView& attribute : node.attributes) files.insert(file_named_by(attribute));

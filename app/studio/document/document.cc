@@ -66,23 +66,23 @@ std::vector<std::string> Document::edit(std::span<const Yaml> edits, const std::
   const bool is_dragged = !slots.empty() && gesture == gesture_.name && slots == gesture_.slots;
   const std::shared_ptr<const Analysis> base = is_dragged ? gesture_.base : readable_analysis();
   Positions positions = positions_;
-  Workbench bench(base, *loader_, positions);
-  apply_edits(bench, edits);
-  if (!is_dragged) check_edits(bench, *base);
-  record(bench.yaml.text(), label_of(edits), gesture);
-  if (!is_dragged) analysis_ = bench.analysis();
+  Editing work(base, *loader_, positions);
+  apply_edits(work, edits);
+  if (!is_dragged) check_edits(work, *base);
+  record(work.yaml.text(), label_of(edits), gesture);
+  if (!is_dragged) analysis_ = work.analysis();
   positions_ = std::move(positions);
   gesture_.slots = slots;
   gesture_.base = slots.empty() ? nullptr : base;
-  return bench.named;
+  return work.named;
 }
 
 std::string Document::objection(std::span<const Yaml> edits) {
   try {
     Positions positions;
-    Workbench bench(readable_analysis(), *loader_, positions);
-    apply_edits(bench, edits);
-    check_edits(bench, *analysis_);
+    Editing work(readable_analysis(), *loader_, positions);
+    apply_edits(work, edits);
+    check_edits(work, *analysis_);
     return "";
   } catch (const InputError& error) {
     return error.what();

@@ -13,7 +13,7 @@ constexpr std::string_view kUsualOrder[] = {"format",    "description", "import"
 /// Nodes of one scope that become a subgraph, and one use of it.
 class Grouping {
  public:
-  Grouping(Workbench& bench, const Yaml& ids) : bench_(bench), before_(bench.analysis()) {
+  Grouping(Editing& work, const Yaml& ids) : work_(work), before_(work.analysis()) {
     std::set<std::string> chosen;
     for (const Yaml& id : ids.items) chosen.insert(before_->node(id.text).address.id());
     for (const NodeView& node : before_->nodes()) {
@@ -41,10 +41,10 @@ class Grouping {
     const NewEntry subgraph = definition(name, output->address.name);
     redirect(references, use.name, *output);
     replace_members(use.name, name, *output);
-    const Path subgraphs = section(bench_, "", "subgraphs");
-    bench_.yaml.insert(subgraphs, bench_.yaml.find(subgraphs)->items.size(), {subgraph});
-    bench_.named.push_back(use.id());
-    bench_.watched.push_back({use.id(), "type"});
+    const Path subgraphs = section(work_, "", "subgraphs");
+    work_.yaml.insert(subgraphs, work_.yaml.find(subgraphs)->items.size(), {subgraph});
+    work_.named.push_back(use.id());
+    work_.watched.push_back({use.id(), "type"});
   }
 
  private:
@@ -112,7 +112,7 @@ class Grouping {
   /// Any node but the output is read as `$use|node`.
   void redirect(const std::vector<Reference>& references, const std::string& use,
                 const NodeView& output) {
-    bench_.yaml.splice([&](const YamlText&, Splices& splices) {
+    work_.yaml.splice([&](const YamlText&, Splices& splices) {
       for (const Reference& reference : references) {
         for (const Mention& mention : reference.mentions) {
           const NodeView* member = member_named(mention);
@@ -134,14 +134,14 @@ class Grouping {
     if (const Yaml* at = output.yaml->find("at")) put(use, "at", *at);
     const Path nodes = scope_path(scope()) / "nodes";
     const std::size_t last = members_.back()->yaml - value_at(root(), nodes)->items.data();
-    bench_.yaml.insert(nodes, last + 1, {{name, use}});
+    work_.yaml.insert(nodes, last + 1, {{name, use}});
     std::vector<Path> paths;
     paths.reserve(members_.size());
     for (const NodeView* member : members_) paths.push_back(member->address.path);
-    bench_.yaml.erase(paths);
+    work_.yaml.erase(paths);
   }
 
-  Workbench& bench_;
+  Editing& work_;
   std::shared_ptr<const Analysis> before_;
   std::vector<const NodeView*> members_;       // in the order of the file
   std::map<std::string, std::string> inputs_;  // their types
@@ -156,12 +156,12 @@ std::size_t usual_index(const Yaml& scope, const std::string& key) {
          scope.keys.begin();
 }
 
-void set_in_usual_place(Workbench& bench, const std::string& scope, const std::string& key,
+void set_in_usual_place(Editing& work, const std::string& scope, const std::string& key,
                         const Yaml& value) {
-  const Yaml* map = bench.yaml.find(scope_path(scope));
+  const Yaml* map = work.yaml.find(scope_path(scope));
   if (map == nullptr) throw InputError(fmt::format("there is no subgraph '{:.40}'", scope));
-  if (map->find(key) != nullptr) return bench.yaml.set(scope_path(scope) / key, value);
-  bench.yaml.insert(scope_path(scope), usual_index(*map, key), {{key, value}});
+  if (map->find(key) != nullptr) return work.yaml.set(scope_path(scope) / key, value);
+  work.yaml.insert(scope_path(scope), usual_index(*map, key), {{key, value}});
 }
 
 void check_spelling(const std::string& name) {
@@ -172,9 +172,9 @@ void check_spelling(const std::string& name) {
 
 }  // namespace
 
-Path section(Workbench& bench, const std::string& scope, const std::string& key) {
+Path section(Editing& work, const std::string& scope, const std::string& key) {
   Path path = scope_path(scope) / key;
-  if (bench.yaml.find(path) == nullptr) set_in_usual_place(bench, scope, key, Yaml());
+  if (work.yaml.find(path) == nullptr) set_in_usual_place(work, scope, key, Yaml());
   return path;
 }
 
@@ -194,49 +194,49 @@ void check_new_name(const Yaml& root, const std::string& scope, const std::strin
   }
 }
 
-void output_edit(Workbench& bench, const Yaml& edit) {
+void output_edit(Editing& work, const Yaml& edit) {
   const Yaml& id = field(edit, "node");
   if (id.kind == Yaml::Kind::kNull) {
-    return bench.yaml.erase({scope_path(optional_field(edit, "scope")) / "output"});
+    return work.yaml.erase({scope_path(optional_field(edit, "scope")) / "output"});
   }
-  const Address node = with_own_name(bench, bench.address(id.text));
-  set_in_usual_place(bench, node.scope, "output", yaml_scalar(node.name));
+  const Address node = with_own_name(work, work.address(id.text));
+  set_in_usual_place(work, node.scope, "output", yaml_scalar(node.name));
 }
 
-void import_edit(Workbench& bench, const Yaml& edit) {
+void import_edit(Editing& work, const Yaml& edit) {
   const Yaml name = yaml_scalar(text_field(edit, "name"));
-  const Yaml* old = bench.root().find("import");
+  const Yaml* old = work.root().find("import");
   Yaml imports = old != nullptr && old->is_list() ? *old : yaml_list({});
   if (old != nullptr && old->is_scalar()) imports.items.push_back(*old);
   if (std::ranges::count(imports.items, name.text, &Yaml::text) > 0) return;
   imports.items.push_back(name);
-  set_in_usual_place(bench, "", "import", imports);
-  bench.watched.emplace_back();
+  set_in_usual_place(work, "", "import", imports);
+  work.watched.emplace_back();
 }
 
-void group_edit(Workbench& bench, const Yaml& edit) {
+void group_edit(Editing& work, const Yaml& edit) {
   const auto is_type = [&](const std::string& name) {
-    return node_type(*bench.analysis(), name).has_value();
+    return node_type(*work.analysis(), name).has_value();
   };
   std::string name = optional_field(edit, "name");
-  if (name.empty()) name = free_name(bench.root(), "subgraph");
+  if (name.empty()) name = free_name(work.root(), "subgraph");
   check_spelling(name);
   if (is_type(name))
     throw InputError(fmt::format("there is already a type of node named '{}'", name));
-  Grouping(bench, field(edit, "nodes")).make(name);
+  Grouping(work, field(edit, "nodes")).make(name);
 }
 
-void remove_subgraph_edit(Workbench& bench, const Yaml& edit) {
+void remove_subgraph_edit(Editing& work, const Yaml& edit) {
   const std::string& name = text_field(edit, "name");
-  if (name.empty() || bench.yaml.find(scope_path(name)) == nullptr) {
+  if (name.empty() || work.yaml.find(scope_path(name)) == nullptr) {
     throw InputError(fmt::format("there is no subgraph '{:.40}'", name));
   }
-  for (const NodeView& node : bench.analysis()->nodes()) {
+  for (const NodeView& node : work.analysis()->nodes()) {
     if (node.address.scope == name || !node.yaml || optional_field(*node.yaml, "type") != name)
       continue;
     throw InputError(fmt::format("'{}' still uses {}", node.address.id(), name));
   }
-  bench.yaml.erase({scopes_of(bench.root()).size() == 2 ? Path{"subgraphs"} : scope_path(name)});
+  work.yaml.erase({scopes_of(work.root()).size() == 2 ? Path{"subgraphs"} : scope_path(name)});
 }
 
 }  // namespace traxlab::studio

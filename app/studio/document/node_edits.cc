@@ -126,22 +126,22 @@ Yaml position_yaml(const std::array<double, 2>& position) {
                     yaml_scalar(std::to_string(std::llround(position[1])))});
 }
 
-Address with_own_name(Workbench& bench, const Address& node, std::string name) {
+Address with_own_name(Editing& work, const Address& node, std::string name) {
   if (!node.is_in_place()) return node;
-  const Yaml value = *bench.yaml.find(node.path);
-  name = chosen_name(bench.root(), node.scope, name, name_for(value));
-  const NewEntry entry{name, value, bench.yaml.parsed()->block_text_of(node.path)};
-  const std::size_t index = index_in_nodes(bench.root(), node.scope, node.path);
-  bench.yaml.set(node.path, yaml_scalar('$' + name));
-  const Path nodes = section(bench, node.scope, "nodes");
-  bench.yaml.insert(nodes, index, {entry});
+  const Yaml value = *work.yaml.find(node.path);
+  name = chosen_name(work.root(), node.scope, name, name_for(value));
+  const NewEntry entry{name, value, work.yaml.parsed()->block_text_of(node.path)};
+  const std::size_t index = index_in_nodes(work.root(), node.scope, node.path);
+  work.yaml.set(node.path, yaml_scalar('$' + name));
+  const Path nodes = section(work, node.scope, "nodes");
+  work.yaml.insert(nodes, index, {entry});
   return {node.scope, name, nodes / name};
 }
 
-void add_edit(Workbench& bench, const Yaml& edit) {
+void add_edit(Editing& work, const Yaml& edit) {
   const std::string scope = optional_field(edit, "scope");
   const std::string& type_name = text_field(edit, "type");
-  const std::shared_ptr<const Analysis> before = bench.analysis();
+  const std::shared_ptr<const Analysis> before = work.analysis();
   const std::optional<TypeView> type = node_type(*before, type_name);
   std::string reads = optional_field(edit, "reads");
   std::string reader;
@@ -163,53 +163,53 @@ void add_edit(Workbench& bench, const Yaml& edit) {
   if (!reads.empty() && type_name == "code") put(node, reader, yaml_scalar("0"));
   if (const Yaml* at = edit.find("at")) put(node, "at", position_yaml(position_of(*at)));
 
-  const Path nodes = section(bench, scope, "nodes");
+  const Path nodes = section(work, scope, "nodes");
   const Address added{
-      scope, chosen_name(bench.root(), scope, optional_field(edit, "name"), name_for(node))};
+      scope, chosen_name(work.root(), scope, optional_field(edit, "name"), name_for(node))};
   const Yaml* feeds = edit.find("feeds");
-  const Address fed = feeds != nullptr ? bench.address(text_field(*feeds, "node")) : Address();
+  const Address fed = feeds != nullptr ? work.address(text_field(*feeds, "node")) : Address();
   const std::size_t index = feeds != nullptr && fed.scope == scope
-                                ? index_in_nodes(bench.root(), scope, fed.path)
+                                ? index_in_nodes(work.root(), scope, fed.path)
                                 : index_for_new(*before, scope);
-  bench.yaml.insert(nodes, index, {{added.name, node}});
-  bench.named.push_back(added.id());
-  bench.watched.push_back({added.id(), "type"});
-  if (feeds != nullptr) connect(bench, added.id(), {fed.id(), text_field(*feeds, "key")});
-  if (!reads.empty()) connect(bench, reads, {added.id(), reader});
+  work.yaml.insert(nodes, index, {{added.name, node}});
+  work.named.push_back(added.id());
+  work.watched.push_back({added.id(), "type"});
+  if (feeds != nullptr) connect(work, added.id(), {fed.id(), text_field(*feeds, "key")});
+  if (!reads.empty()) connect(work, reads, {added.id(), reader});
 }
 
-void add_input_edit(Workbench& bench, const Yaml& edit) {
+void add_input_edit(Editing& work, const Yaml& edit) {
   const std::string scope = optional_field(edit, "scope");
   const std::string& type_name = text_field(edit, "type");
-  const ir::Type* type = bench.analysis()->document()->library.find_value_type(type_name);
+  const ir::Type* type = work.analysis()->document()->library.find_value_type(type_name);
   if (type == nullptr) throw InputError(fmt::format("there is no type '{:.40}'", type_name));
   const Yaml value = edit.find("value") != nullptr ? field(edit, "value") : first_value(type);
-  const Path inputs = section(bench, scope, "inputs");
+  const Path inputs = section(work, scope, "inputs");
   const Address added{scope,
-                      chosen_name(bench.root(), scope, optional_field(edit, "name"), "input")};
+                      chosen_name(work.root(), scope, optional_field(edit, "name"), "input")};
   const Yaml input =
       value.kind == Yaml::Kind::kNull ? yaml_scalar(type_name) : yaml_map({{type_name, value}});
-  bench.yaml.insert(inputs, bench.yaml.find(inputs)->items.size(), {{added.name, input}});
-  if (const Yaml* at = edit.find("at")) bench.positions[added.id()] = position_of(*at);
-  bench.named.push_back(added.id());
+  work.yaml.insert(inputs, work.yaml.find(inputs)->items.size(), {{added.name, input}});
+  if (const Yaml* at = edit.find("at")) work.positions[added.id()] = position_of(*at);
+  work.named.push_back(added.id());
 }
 
-void rename_edit(Workbench& bench, const Yaml& edit) {
-  const Address node = bench.address(text_field(edit, "node"));
+void rename_edit(Editing& work, const Yaml& edit) {
+  const Address node = work.address(text_field(edit, "node"));
   const std::string& name = text_field(edit, "name");
   if (node.path.empty()) throw InputError("the clock keeps its name");
-  bench.named.push_back(Address{node.scope, name}.id());
+  work.named.push_back(Address{node.scope, name}.id());
   if (name == node.name) return;
-  check_new_name(bench.root(), node.scope, name);
-  if (bench.positions.contains(node.id())) {
-    bench.positions[bench.named.back()] = bench.positions[node.id()];
+  check_new_name(work.root(), node.scope, name);
+  if (work.positions.contains(node.id())) {
+    work.positions[work.named.back()] = work.positions[node.id()];
   }
   if (node.is_in_place()) {
-    with_own_name(bench, node, name);
+    with_own_name(work, node, name);
     return;
   }
-  const std::vector<Path> keys = keys_for_input(*bench.analysis(), node);
-  bench.yaml.splice([&](const YamlText& text, Splices& splices) {
+  const std::vector<Path> keys = keys_for_input(*work.analysis(), node);
+  work.yaml.splice([&](const YamlText& text, Splices& splices) {
     if (lies_in_alias(text, parent_of(node.path))) {
       throw InputError("an alias repeats this from elsewhere; rename it at its anchor");
     }
@@ -231,8 +231,8 @@ void rename_edit(Workbench& bench, const Yaml& edit) {
   });
 }
 
-void duplicate_edit(Workbench& bench, const Yaml& edit) {
-  const std::shared_ptr<const Analysis> before = bench.analysis();
+void duplicate_edit(Editing& work, const Yaml& edit) {
+  const std::shared_ptr<const Analysis> before = work.analysis();
   Yaml root = before->document()->root;
   std::vector<std::string> names;
   std::map<std::string, std::string> copy_names;
@@ -266,15 +266,15 @@ void duplicate_edit(Workbench& bench, const Yaml& edit) {
       put(copy, "at", position_yaml({x + kCopyOffset, y + kCopyOffset}));
     }
     copies[node.scope].push_back({copy_names[node.id()], std::move(copy)});
-    bench.named.push_back(Address{node.scope, copy_names[node.id()]}.id());
+    work.named.push_back(Address{node.scope, copy_names[node.id()]}.id());
   }
   for (const auto& [scope, entries] : copies) {
-    bench.yaml.insert(section(bench, scope, "nodes"), index_for_new(*before, scope), entries);
+    work.yaml.insert(section(work, scope, "nodes"), index_for_new(*before, scope), entries);
   }
 }
 
-void remove_edits(Workbench& bench, std::span<const Yaml> edits) {
-  const std::shared_ptr<const Analysis> before = bench.analysis();
+void remove_edits(Editing& work, std::span<const Yaml> edits) {
+  const std::shared_ptr<const Analysis> before = work.analysis();
   std::set<std::string> ids;
   std::set<Path> plugs;
   std::vector<Path> erased;
@@ -293,23 +293,23 @@ void remove_edits(Workbench& bench, std::span<const Yaml> edits) {
       plugs.insert(reference.path);
     }
   }
-  unplug(bench, {plugs.begin(), plugs.end()}, erased);
+  unplug(work, {plugs.begin(), plugs.end()}, erased);
 }
 
-void move_edits(Workbench& bench, std::span<const Yaml> edits) {
+void move_edits(Editing& work, std::span<const Yaml> edits) {
   std::map<Path, Yaml> positions;
   for (const Yaml& edit : edits) {
-    const Address node = bench.address(text_field(edit, "node"));
+    const Address node = work.address(text_field(edit, "node"));
     const std::array<double, 2> position = position_of(field(edit, "at"));
-    if (node.is_input || node.path.empty() || lies_in_alias(*bench.yaml.parsed(), node.path) ||
-        !is_node(*bench.yaml.find(node.path))) {
-      bench.positions[node.id()] = position;
+    if (node.is_input || node.path.empty() || lies_in_alias(*work.yaml.parsed(), node.path) ||
+        !is_node(*work.yaml.find(node.path))) {
+      work.positions[node.id()] = position;
     } else {
-      bench.positions.erase(node.id());
+      work.positions.erase(node.id());
       positions[node.path / "at"] = position_yaml(position);
     }
   }
-  bench.yaml.set(positions);
+  work.yaml.set(positions);
 }
 
 }  // namespace traxlab::studio

@@ -95,9 +95,10 @@ void Splices::replace(const Span& span, const Yaml& value) {
   const std::optional<Literal> literal = literal_for(span, value);
   const char* gap = begin == span.key_end ? ": " : begin == end ? " " : "";
   add(begin, end, gap + (literal ? literal->header : flow_text(value, quote)));
-  if (literal || end < span.end) {
-    add(text_.line_end(end), text_.line_end(span.end), literal ? literal->lines : "");
-  }
+  if (!literal && end == span.end) return;
+  const std::size_t last = text_.line_end(span.end);
+  const bool lacks_line_end = last == text_.text().size() && value.text.ends_with('\n');
+  add(text_.line_end(end), last, literal ? literal->lines + (lacks_line_end ? "\n" : "") : "");
 }
 
 std::string Splices::lines_of(const Span& holder, std::span<const NewEntry> entries,

@@ -1,4 +1,4 @@
-#include "app/studio/document/workbench.hpp"
+#include "app/studio/document/editing.hpp"
 
 #include <algorithm>
 
@@ -10,9 +10,9 @@ namespace {
 struct Operation {
   std::string_view name;
   std::string_view label;
-  void (*one)(Workbench&, const Yaml&);
+  void (*one)(Editing&, const Yaml&);
   /// In its place, for a run of them at once.
-  void (*many)(Workbench&, std::span<const Yaml>) = nullptr;
+  void (*many)(Editing&, std::span<const Yaml>) = nullptr;
 };
 
 constexpr Operation kOperations[] = {
@@ -51,7 +51,7 @@ bool is_cycle(const Problem& problem) {
 
 }  // namespace
 
-const std::shared_ptr<const Analysis>& Workbench::analysis() {
+const std::shared_ptr<const Analysis>& Editing::analysis() {
   const std::shared_ptr<const YamlText> parsed = yaml.parsed();
   if (analysis_->parsed() != parsed) {
     analysis_ = std::make_shared<const Analysis>(parsed->file(), parsed->text(), loader_, parsed);
@@ -62,25 +62,25 @@ const std::shared_ptr<const Analysis>& Workbench::analysis() {
   return analysis_;
 }
 
-void apply_edits(Workbench& bench, std::span<const Yaml> edits) {
+void apply_edits(Editing& work, std::span<const Yaml> edits) {
   while (!edits.empty()) {
     const Operation& operation = operation_of(edits.front());
     std::size_t count = 1;
     if (operation.one != nullptr) {
-      operation.one(bench, edits.front());
+      operation.one(work, edits.front());
     } else {
       while (count < edits.size() && &operation_of(edits[count]) == &operation) ++count;
-      operation.many(bench, edits.first(count));
+      operation.many(work, edits.first(count));
     }
     edits = edits.subspan(count);
   }
 }
 
-void check_edits(Workbench& bench, const Analysis& before) {
-  const std::vector<Problem>& problems = bench.analysis()->problems();
+void check_edits(Editing& work, const Analysis& before) {
+  const std::vector<Problem>& problems = work.analysis()->problems();
   const bool has_new_cycle =
-      !bench.watched.empty() && std::ranges::count_if(problems, is_cycle) >
-                                    std::ranges::count_if(before.problems(), is_cycle);
+      !work.watched.empty() && std::ranges::count_if(problems, is_cycle) >
+                                   std::ranges::count_if(before.problems(), is_cycle);
   for (const Problem& problem : problems) {
     const auto is_alike = [&](const Problem& old) {
       return old.node == problem.node && old.diagnostic.message == problem.diagnostic.message;
@@ -89,7 +89,7 @@ void check_edits(Workbench& bench, const Analysis& before) {
       return slot.node == problem.node && attribute_of(slot.key) == problem.key;
     };
     const bool counts =
-        is_cycle(problem) ? has_new_cycle : std::ranges::any_of(bench.watched, is_there);
+        is_cycle(problem) ? has_new_cycle : std::ranges::any_of(work.watched, is_there);
     if (counts && problem.is_error() && std::ranges::none_of(before.problems(), is_alike)) {
       throw InputError(problem.diagnostic.message);
     }

@@ -11,10 +11,10 @@ namespace traxlab::studio {
 /// Of the nodes that the file has no place for, by their ids.
 using Positions = std::map<std::string, std::array<double, 2>>;
 
-class Workbench {
+class Editing {
  public:
   /// The analysis must have a document.
-  Workbench(std::shared_ptr<const Analysis> start, mdl::Loader& loader, Positions& positions_kept)
+  Editing(std::shared_ptr<const Analysis> start, mdl::Loader& loader, Positions& positions_kept)
       : yaml(start->parsed()),
         positions(positions_kept),
         loader_(loader),
@@ -39,9 +39,9 @@ class Workbench {
 };
 
 /// Each is a map with an `op`. Throws InputError with the reason, if one cannot be made.
-void apply_edits(Workbench& bench, std::span<const Yaml> edits);
+void apply_edits(Editing& work, std::span<const Yaml> edits);
 /// Throws InputError if the edits have made a cycle, or an error in what they set.
-void check_edits(Workbench& bench, const Analysis& before);
+void check_edits(Editing& work, const Analysis& before);
 /// "set grain.scale", "move 3 nodes"
 std::string label_of(std::span<const Yaml> edits);
 
