@@ -135,8 +135,9 @@ void copy_examples(const fs::path& folder) {
   print(stdout, "\nIn that folder, try: traxlab material render materials/marble.mdl --size 48\n");
 }
 
-Exit fill_folder(const CommandLine& line, const Arguments& arguments, std::string_view example,
+Exit fill_folder(CommandLine line, const Arguments& arguments, std::string_view example,
                  void (*fill)(const fs::path&)) {
+  line.suggest("DIR");
   const std::optional<Arguments> names = line.parse(arguments);
   if (!names) return Exit::kDone;
   if (names->size() != 1 || names->front().empty()) {

@@ -105,7 +105,7 @@ Exit studio_command(const Arguments& arguments) {
   CommandLine line(kStudioIntroduction, kStudioExamples);
   line.add("Options",
            {{"--config", "NAME|FILE", "the machine whose cost is shown first",
-             store(settings.preview.machine)},
+             store(settings.preview.machine), sim::machine_names},
             {"--mdl-path", "DIR", "look for modules there, and allow its files; repeatable",
              append(mdl_paths)},
             {"--port", "N", "listen on this port; by default, on any that is free",

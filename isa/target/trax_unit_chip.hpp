@@ -50,14 +50,14 @@ namespace trax_detail {
 #define TRAX_UNIT(Class, name, operands, results, latency, rays, description)                 \
   TRAX_INLINE void issue(const traxlab::units::Class*, const float(&in)[operands],            \
                          float(&out)[results]) {                                              \
-    if (rays != 0) asm volatile("" : : : "memory");                                           \
+    if ((rays) != 0) asm volatile("" : : : "memory");                                         \
     TRAX_EACH_##operands(TRAX_PIN_OPERAND);                                                   \
     TRAX_PIN_RESULTS_##results;                                                               \
     asm volatile(".insn r " TRAX_TEXT(TRAX_OPCODE_UNIT) ", 0, %[number], %0, zero, zero"      \
                  : TRAX_RESULTS_##results                                                     \
                  : [number] "i"(traxlab::units::k##Class)TRAX_EACH_##operands(TRAX_OPERAND)); \
     TRAX_EACH_##results(TRAX_COPY_RESULT);                                                    \
-    if (rays != 0) asm volatile("" : : : "memory");                                           \
+    if ((rays) != 0) asm volatile("" : : : "memory");                                         \
   }
 #include "trax_units.def"
 #undef TRAX_UNIT
