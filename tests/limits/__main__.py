@@ -12,9 +12,10 @@ import shlex
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
-from tests.limits import files, materials, scenes
+from tests.limits import files, materials, others, scenes
 from tests.limits.probe import LONG, PROBES, Probe
 from tests.peers.process import CommandError, run
 
@@ -64,6 +65,13 @@ def faults(traxlab: Path, words: list[str], is_long: bool) -> Iterator[str]:
                 yield f"{what}: {str(error)[-500:]}"
 
 
+def other_faults(traxlab: Path) -> Iterator[str]:
+    for probe, cause in others.REFUSALS:
+        if cause not in (message := refusal(traxlab, probe, 0, 1)):
+            yield f"expected '{cause}', and the command said: {message[-500:]}"
+    yield from others.stream_faults(traxlab)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -71,8 +79,10 @@ def main() -> int:
     parser.add_argument("words", nargs="*", metavar="WORD")
     parser.add_argument("--long", action="store_true", help="the slow ones too")
     options = parser.parse_intermixed_args()
+    traxlab = options.traxlab.resolve()
     status = 0
-    for fault in faults(options.traxlab.resolve(), options.words or [""], options.long):
+    for fault in chain(faults(traxlab, options.words or [""], options.long),
+                       [] if options.words else other_faults(traxlab)):
         print(fault, flush=True)
         status = 1
     return status

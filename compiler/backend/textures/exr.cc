@@ -39,12 +39,13 @@ std::string unknown_selector_message(const ExrFile& exr, const std::string& sele
 }  // namespace
 
 Image decode_exr(const std::filesystem::path& file, std::string_view contents,
-                 const std::string& selector) {
+                 const std::string& selector, const SizeCheck& check_size) {
   ExrFile exr(file, contents);
   for (std::size_t i = 0; i < exr.parts().size(); ++i) {
     const ExrFile::Part& part = exr.parts()[i];
     const ExrFile::Channels channels = select_in_part(part, selector);
     if (channels == ExrFile::kNoChannels) continue;
+    check_size(part.width, part.height);
     Image image = sized_image(file, part.width, part.height, Image::Encoding::kFloats);
     image.words.resize(image.texel_count() * image.texel_words());
     exr.decode(i, channels, std::as_writable_bytes(std::span(image.words)));

@@ -12,6 +12,6 @@ namespace traxlab::backend {
 /// row first. A part's name may lead `selector`, and "" is the channels that are in no layer.
 /// Throws an InputError that names `file`.
 Image decode_exr(const std::filesystem::path& file, std::string_view contents,
-                 const std::string& selector);
+                 const std::string& selector, const SizeCheck& check_size);
 
 }  // namespace traxlab::backend

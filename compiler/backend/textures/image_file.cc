@@ -75,13 +75,14 @@ Decoded decode_picture(const fs::path& file, const std::string& contents,
 
 Decoded decode(const fs::path& file, const std::string& contents, const std::string& layer,
                const SizeCheck& check_size) {
-  if (contents.starts_with("v/1\1")) return {decode_exr(file, contents, layer), true};
+  if (contents.starts_with("v/1\1")) return {decode_exr(file, contents, layer, check_size), true};
   if (!layer.empty()) {
     throw InputError(file, fmt::format("the selector must be R, G, B or A: there is no {} in it",
                                        ir::quote(layer)));
   }
   if (!contents.starts_with("DDS ")) return decode_picture(file, contents, check_size);
-  Image image = decode_dds(file, contents);
+  Image image = decode_dds(file, contents);  // its file holds every texel
+  check_size(static_cast<int>(image.width), static_cast<int>(image.height));
   const bool is_hdr = image.encoding == Encoding::kFloats;
   return {std::move(image), is_hdr};
 }
@@ -165,7 +166,6 @@ Image read_image(const fs::path& file, const ir::Value& texture, const SizeCheck
   const Selector selector(resource.selector);
   auto [image, is_hdr] = decode(file, resource.contents ? *resource.contents : read_file(file),
                                 selector.layer, check_size);
-  check_size(static_cast<int>(image.width), static_cast<int>(image.height));
   give_shape(image, texture.type(), file);
   flip_rows(image);
   if (selector.channel >= 0) select_channel(image, selector.channel);
