@@ -150,7 +150,7 @@ TEST(Yaml, RefusalsNameTheLineAndTheChoices) {
       {"format: 2", ":1: this release reads machine format 1"},
       {"extends: chip.yaml", ":1: 'extends' goes in a circle"},
       {"\nextends: defualt", ":2: unknown machine 'defualt'; did you mean 'default'?"},
-      {"l2s: " + std::string(100'000, '['), "not valid YAML"},
+      {"l2s: " + std::string(100'000, '['), "nested too deeply"},
       {"\ntm: {threads_per_processor: 5}\nl2s: 2", ":2: tm.threads_per_processor (5) must divide"},
       {"l2: {ways: 32}\nl2.size: 1KiB\nl2s: 2", ":2: l2.size (1024 bytes) must be at least"},
       {"l2s: 4096\ntms_per_l2: 4096", ":2: l2s x tms_per_l2 is 16777216 TMs"},
