@@ -127,7 +127,7 @@ Json keys_json(const graph::Animation& animation) {
 
 Json link_json(const Analysis& analysis, const NodeView& reader, const Reference& reference) {
   const Mention& mention = reference.mentions.front();
-  const NodeView& from = analysis.node(Address{mention.scope, mention.name}.id());
+  const NodeView& from = analysis.node(mention.id());
   const std::size_t mark = reference.text.find('@');
   std::string steps = reference.text.substr(0, mark).substr(mention.name.size());
   if (steps.starts_with('.')) steps.erase(0, 1);

@@ -114,19 +114,23 @@ bool has_member(const Yaml& root, const std::string& scope, const std::string& n
          value_at(root, scope_path(scope) / "inputs" / name) != nullptr;
 }
 
-std::string free_name(const Yaml& root, const std::string& wanted,
-                      const std::vector<std::string>& taken) {
-  const std::vector<std::string> scopes = scopes_of(root);
-  const auto is_taken = [&](const std::string& name) {
-    const auto has_it = [&](const std::string& scope) {
-      return scope == name || has_member(root, scope, name);
-    };
-    return name == "time" || std::ranges::count(taken, name) > 0 ||
-           std::ranges::any_of(scopes, has_it);
-  };
+FreeNames::FreeNames(const Yaml& root) : taken_{"time"} {
+  for (const std::string& scope : scopes_of(root)) {
+    taken_.insert(scope);
+    for (const char* section : {"inputs", "nodes"}) {
+      const Yaml* map = value_at(root, scope_path(scope) / section);
+      for (std::size_t i = 0; map != nullptr && i < map->keys.size(); ++i) {
+        taken_.insert(map->keys[i].text);
+      }
+    }
+  }
+}
+
+std::string FreeNames::take(const std::string& wanted) {
   const std::string stem = wanted.substr(0, wanted.find_last_not_of("0123456789") + 1);
+  int& number = last_numbers_.try_emplace(stem, 1).first->second;
   std::string name = wanted;
-  for (int number = 2; is_taken(name); ++number) name = stem + std::to_string(number);
+  while (!taken_.insert(name).second) name = stem + std::to_string(++number);
   return name;
 }
 

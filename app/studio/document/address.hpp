@@ -3,6 +3,8 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,9 +28,18 @@ Path scope_path(const std::string& scope);
 /// The top, and then the subgraphs.
 std::vector<std::string> scopes_of(const Yaml& root);
 bool has_member(const Yaml& root, const std::string& scope, const std::string& name);
-/// `wanted`, or that with a number, which no scope has yet. Nor is it a subgraph's name.
-std::string free_name(const Yaml& root, const std::string& wanted,
-                      const std::vector<std::string>& taken = {});
+
+/// Makes up names that no node, input or subgraph has, in any scope.
+class FreeNames {
+ public:
+  explicit FreeNames(const Yaml& root);
+  /// `wanted`, or that with another number.
+  std::string take(const std::string& wanted);
+
+ private:
+  std::set<std::string> taken_;
+  std::map<std::string, int> last_numbers_;
+};
 
 /// Throws InputError if there is no such node.
 Address address_of(const Yaml& root, const std::string& id);
@@ -44,6 +55,8 @@ struct Mention {
   std::string scope;  ///< that has it
   std::string name;
   std::size_t offset;  ///< in the scalar's text
+
+  std::string id() const { return Address{scope, name}.id(); }
 };
 
 struct Reference {

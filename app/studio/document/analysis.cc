@@ -189,7 +189,7 @@ void Analysis::add_references() {
   std::set<std::string> clocks_read;
   for (Reference& reference : all_references(document()->root)) {
     if (reference.mentions.empty()) continue;
-    const std::string id = Address{reference.mentions[0].scope, reference.mentions[0].name}.id();
+    const std::string id = reference.mentions[0].id();
     if (clocks_.contains(id)) clocks_read.insert(id);
     if (const NodeView* owner = owner_of(reference.path)) {
       nodes_[owner - nodes_.data()].references.push_back(std::move(reference));

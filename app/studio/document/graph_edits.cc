@@ -23,7 +23,7 @@ class Grouping {
       if (!members_.empty() && address.scope != scope()) {
         throw InputError("the nodes of a subgraph must come from one scope");
       }
-      members_.push_back(&node);
+      members_.push_back(by_id_[address.id()] = &node);
     }
     if (members_.empty()) throw InputError("choose some nodes that have names of their own");
   }
@@ -37,7 +37,7 @@ class Grouping {
       if (is_from_outside(reference)) output = member_named(reference.mentions[0]);
     }
     std::erase_if(inputs_, [&](const auto& input) { return direct_.contains(input.first); });
-    const Address use{scope(), free_name(root(), name + "1", {name})};
+    const Address use{scope(), FreeNames(root()).take(name + "_1")};
     const NewEntry subgraph = definition(name, output->address.name);
     redirect(references, use.name, *output);
     replace_members(use.name, name, *output);
@@ -52,16 +52,14 @@ class Grouping {
   const std::string& scope() const { return members_.front()->address.scope; }
 
   const NodeView* member_named(const Mention& mention) const {
-    const auto found = std::ranges::find_if(members_, [&](const NodeView* member) {
-      return mention.scope == scope() && mention.name == member->address.name;
-    });
-    return found == members_.end() ? nullptr : *found;
+    const auto found = by_id_.find(mention.id());
+    return found == by_id_.end() ? nullptr : found->second;
   }
 
   bool is_inside(const Reference& reference) const {
-    return std::ranges::any_of(members_, [&](const NodeView* member) {
-      return lies_in(reference.path, member->address.path);
-    });
+    const Path nodes = scope_path(scope()) / "nodes";
+    return lies_in(reference.path, nodes) &&
+           by_id_.contains(Address{scope(), reference.path[nodes.size()]}.id());
   }
 
   bool is_from_outside(const Reference& reference) const {
@@ -78,7 +76,7 @@ class Grouping {
   void note_input(const Reference& reference) {
     const Mention& mention = reference.mentions[0];
     if (member_named(mention) != nullptr || mention.name == "time") return;
-    const NodeView& node = before_->node(Address{mention.scope, mention.name}.id());
+    const NodeView& node = before_->node(mention.id());
     const graph::NodeLibrary& library = before_->document()->library;
     if (node.output != nullptr && library.find_value_type(node.output->name) == node.output &&
         reads_output(reference, node)) {
@@ -145,7 +143,8 @@ class Grouping {
   std::shared_ptr<const Analysis> before_;
   std::vector<const NodeView*> members_;       // in the order of the file
   std::map<std::string, std::string> inputs_;  // their types
-  std::set<std::string> direct_;
+  std::set<std::string> direct_;  // read without an input
+  std::map<std::string, const NodeView*> by_id_;
 };
 
 /// Where a key that the scope lacks belongs.
@@ -219,7 +218,7 @@ void group_edit(Editing& work, const Yaml& edit) {
     return node_type(*work.analysis(), name).has_value();
   };
   std::string name = optional_field(edit, "name");
-  if (name.empty()) name = free_name(work.root(), "subgraph");
+  if (name.empty()) name = FreeNames(work.root()).take("subgraph");
   check_spelling(name);
   if (is_type(name))
     throw InputError(fmt::format("there is already a type of node named '{}'", name));

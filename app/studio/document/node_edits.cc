@@ -28,7 +28,7 @@ std::string name_for(const Yaml& node) {
 
 std::string chosen_name(const Yaml& root, const std::string& scope, const std::string& given,
                         const std::string& usual) {
-  if (given.empty()) return free_name(root, usual);
+  if (given.empty()) return FreeNames(root).take(usual);
   check_new_name(root, scope, given);
   return given;
 }
@@ -110,13 +110,31 @@ std::vector<Path> keys_for_input(const Analysis& analysis, const Address& input)
   return paths;
 }
 
-bool is_mention_of(const Mention& mention, const Address& node) {
-  return mention.scope == node.scope && mention.name == node.name;
-}
-
 /// Whether an alias has the same bytes, which then cannot hold a position for each.
 bool lies_in_alias(const YamlText& text, const Path& path) {
   return text.reach(path).span->is_alias;
+}
+
+/// In a copy of a graph's tree. `names` are by the nodes' ids.
+void rename_references(Yaml& root, const std::map<std::string, std::string>& names) {
+  const std::vector<Reference> references = all_references(root);
+  // The last first, so that the offsets of the others hold.
+  for (auto reference = references.rbegin(); reference != references.rend(); ++reference) {
+    if (reference->mentions.empty()) continue;
+    const Mention& first = reference->mentions.front();
+    const auto name = names.find(first.id());
+    if (name == names.end()) continue;
+    const_cast<Yaml*>(reference->scalar)->text.replace(first.offset, first.name.size(), name->second);
+  }
+}
+
+/// So that a copy, and the nodes that are written in it, do not hide their originals.
+void offset_positions(Yaml& value) {
+  if (const Yaml* at = value.find("at"); at != nullptr && is_node(value)) {
+    const auto [x, y] = position_of(*at);
+    put(value, "at", position_yaml({x + kCopyOffset, y + kCopyOffset}));
+  }
+  for (Yaml& item : value.items) offset_positions(item);
 }
 
 }  // namespace
@@ -221,7 +239,7 @@ void rename_edit(Editing& work, const Yaml& edit) {
     }
     for (const Reference& reference : all_references(text.root())) {
       for (const Mention& mention : reference.mentions) {
-        if (!is_mention_of(mention, node)) continue;
+        if (mention.id() != node.id()) continue;
         const bool is_from_outside =
             &mention == reference.mentions.data() && reference.scope != node.scope;
         if (is_from_outside) check_new_name(text.root(), reference.scope, name);
@@ -234,37 +252,24 @@ void rename_edit(Editing& work, const Yaml& edit) {
 void duplicate_edit(Editing& work, const Yaml& edit) {
   const std::shared_ptr<const Analysis> before = work.analysis();
   Yaml root = before->document()->root;
-  std::vector<std::string> names;
+  FreeNames names(root);
+  std::set<std::string> chosen;
+  for (const Yaml& id : field(edit, "nodes").items) chosen.insert(before->node(id.text).address.id());
   std::map<std::string, std::string> copy_names;
   std::vector<Address> originals;
-  for (const Yaml& id : field(edit, "nodes").items) {
-    const Address node = address_of(root, id.text);
-    if (node.is_input || node.path.empty() || copy_names.contains(node.id())) continue;
-    const std::string usual = node.is_in_place() ? name_for(*value_at(root, node.path)) : node.name;
-    names.push_back(copy_names[node.id()] = free_name(root, usual, names));
-    originals.push_back(node);
+  for (const NodeView& node : before->nodes()) {
+    const Address& address = node.address;
+    if (chosen.contains(node.holder)) chosen.insert(address.id());  // it is copied with its holder
+    if (address.is_input || node.yaml == nullptr || chosen.contains(node.holder)) continue;
+    if (!chosen.contains(address.id())) continue;
+    copy_names[address.id()] = names.take(address.is_in_place() ? name_for(*node.yaml) : address.name);
+    originals.push_back(address);
   }
-  // In this copy of the tree, references name the copies. Later ones first, so that offsets hold.
-  const std::vector<Reference> references = all_references(root);
-  for (auto reference = references.rbegin(); reference != references.rend(); ++reference) {
-    if (reference->mentions.empty()) continue;
-    const Mention& first = reference->mentions.front();
-    const auto copy = copy_names.find(Address{first.scope, first.name}.id());
-    if (copy == copy_names.end()) continue;
-    const_cast<Yaml*>(reference->scalar)
-        ->text.replace(first.offset, first.name.size(), copy->second);
-  }
+  rename_references(root, copy_names);
   std::map<std::string, std::vector<NewEntry>> copies;
   for (const Address& node : originals) {
-    const auto holds_it = [&](const Address& other) {
-      return &other != &node && lies_in(node.path, other.path);
-    };
-    if (std::ranges::any_of(originals, holds_it)) continue;
     Yaml copy = *value_at(root, node.path);
-    if (const Yaml* at = copy.find("at")) {
-      const auto [x, y] = position_of(*at);
-      put(copy, "at", position_yaml({x + kCopyOffset, y + kCopyOffset}));
-    }
+    offset_positions(copy);
     copies[node.scope].push_back({copy_names[node.id()], std::move(copy)});
     work.named.push_back(Address{node.scope, copy_names[node.id()]}.id());
   }
@@ -287,7 +292,7 @@ void remove_edits(Editing& work, std::span<const Yaml> edits) {
   }
   for (const Reference& reference : all_references(before->document()->root)) {
     const auto goes = [&](const Mention& one) {
-      return ids.contains(Address{one.scope, one.name}.id());
+      return ids.contains(one.id());
     };
     if (!reference.is_in_code && std::ranges::any_of(reference.mentions, goes)) {
       plugs.insert(reference.path);

@@ -279,11 +279,11 @@ TEST_F(EditsTest, GroupsNodesIntoASubgraphAndCopiesThem) {
     output: high
 nodes:
   grain: {type: noise}
-  lift1: {type: lift, grain: $grain}
-  paint: {type: plastic, tint: $lift1, roughness: $grain}
+  lift_1: {type: lift, grain: $grain}
+  paint: {type: plastic, tint: $lift_1, roughness: $grain}
 )");
-  expect_refusal("{op: removeSubgraph, name: lift}", "'lift1' still uses");
-  EXPECT_THAT(edit("{op: remove, node: lift1}, {op: removeSubgraph, name: lift}"),
+  expect_refusal("{op: removeSubgraph, name: lift}", "'lift_1' still uses");
+  EXPECT_THAT(edit("{op: remove, node: lift_1}, {op: removeSubgraph, name: lift}"),
               testing::StartsWith("nodes:"));
 }
 
