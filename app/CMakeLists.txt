@@ -32,13 +32,11 @@ add_subdirectory(studio/preview)
 add_subdirectory(sweep)
 add_subdirectory(optimize)
 
-add_executable(traxlab main.cc large_blocks.cc disassemble_command.cc machines_command.cc
+add_executable(traxlab main.cc disassemble_command.cc machines_command.cc
   new_command.cc help/completion_command.cc optimize_command.cc sweep_command.cc)
 target_link_libraries(traxlab PRIVATE traxlab::app traxlab::isa traxlab::optimize traxlab::preview
   traxlab::advice traxlab::compare traxlab::inspect traxlab::material_commands traxlab::render
   traxlab::run traxlab::studio)
-# Where it can see both, GCC takes its `free` for a mismatch with `new`.
-set_source_files_properties(large_blocks.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(traxlab PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS traxlab EXPORT traxlab_libraries)
 
