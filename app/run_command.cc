@@ -41,11 +41,6 @@ constexpr const char* kExamples = R"(  traxlab run spheres
   traxlab run my_tracer.cc --native --sanitize address,undefined
 )";
 
-/// An option of another command, which is answered with what to use.
-Option refused(const std::string& name, const std::string& values, const char* instead) {
-  return {name, values, "", [instead](const std::string&) { throw InputError(instead); }};
-}
-
 bool is_native(const RunOptions& options) {
   return options.workload.program.compile.target == toolchain::Target::kNative;
 }
@@ -273,6 +268,7 @@ void add_run_options(CommandLine& line, RunOptions& options) {
   add_options(line, options.simulation);
   add_gdb_option(line, options.gdb_port);
   add_options(line, options.output);
+  line.add("Output", {{"-o", "FILE", "the same as --image", store(options.output.image)}});
   add_options(line, options.inspect);
   add_simtrax_flags(line, options.machine);
 }
@@ -330,9 +326,10 @@ Exit run_command(const Arguments& arguments) {
   CommandLine line(kIntroduction, kExamples);
   line.suggest("FILE", bundled_names);
   add_run_options(line, options);
-  line.add("Output",
-           {refused("--vary", "KEY=A,B,C", "`traxlab sweep` varies keys; --set gives one a value"),
-            refused("-o", "FILE", "name the picture with --image, or the record with --json")});
+  const auto refuse = [](const std::string&) {
+    throw InputError("`traxlab sweep` varies keys; --set gives one a value");
+  };
+  line.add("Machine", {{"--vary", "KEY=A,B,C", "", refuse}});
   const std::optional<Arguments> names = line.parse(arguments);
   if (!names) return Exit::kDone;
   options.workload.program.names = *names;

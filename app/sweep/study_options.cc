@@ -88,10 +88,13 @@ void check_study_outputs(const StudyOptions& options, const Arguments& names) {
   };
   add("--json", options.json);
   add("--report", options.report);
-  outputs.protect({names.begin(), names.end()});
-  outputs.protect({options.study.machine.config, options.study.job.workload.scene.model});
-  for (const Axis& axis : options.study.axes)
-    outputs.protect({axis.values.begin(), axis.values.end()});
+  const Study& study = options.study;
+  std::vector<fs::path> inputs = {study.machine.config, study.job.workload.scene.model};
+  inputs.insert(inputs.end(), names.begin(), names.end());
+  for (const Axis& axis : study.axes)
+    inputs.insert(inputs.end(), axis.values.begin(), axis.values.end());
+  std::erase(inputs, fs::path());
+  outputs.protect(inputs);
 }
 
 void check_native_study(const StudyOptions& options) {

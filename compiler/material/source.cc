@@ -18,6 +18,20 @@ bool is_at_most(const ir::Value& low, const ir::Value& high) {
   return ir::fold(ir::Op::kLessEqual, ir::bool_type(), pair).as_bool();
 }
 
+/// The module that all of `source` names, if what precedes its last `colons` is only a package.
+mdl::ModulePtr package_member(const std::string& source, std::size_t colons, mdl::Loader& loader) {
+  const auto load = [&](const std::string& name) -> mdl::ModulePtr {
+    try {
+      return loader.load_module(name);
+    } catch (const mdl::CompileError&) {
+      throw;
+    } catch (const InputError&) {
+      return nullptr;
+    }
+  };
+  return load(source.substr(0, colons)) ? nullptr : load(source);
+}
+
 }  // namespace
 
 std::pair<std::filesystem::path, std::string> split_source(const std::string& source) {
@@ -33,6 +47,8 @@ Definition definition_at(const std::string& source, mdl::Loader& loader,
   if (source.starts_with("::")) {
     const std::size_t colons = source.substr(0, source.find('(')).rfind("::");
     if (colons == 0) return find_definition(loader.load_module(source), "");
+    if (const mdl::ModulePtr whole = package_member(source, colons, loader))
+      return find_definition(whole, "");
     return find_definition(loader.load_module(source.substr(0, colons)), source.substr(colons + 2));
   }
   const auto [file, name] = split_source(source);

@@ -69,13 +69,20 @@ TEST_F(Mistakes, AssemblyOfOnlyInsnLinesRunsOrSaysWhyNot) {
   EXPECT_THAT(result.errors, HasSubstr("add an ordinary instruction"));
 }
 
+TEST_F(Mistakes, WhatOtherToolsWouldTakeWorks) {
+  EXPECT_TRUE(traxlab("run gradient.cc --size 1 -o mine.png").status.ok());
+  EXPECT_TRUE(exists("mine.png") && !exists("out.png"));
+  EXPECT_THAT(traxlab("material inspect ::traxlab::surfaces").errors,
+              HasSubstr("Choices: polished_metal"));
+  EXPECT_THAT(traxlab("material inspect ::none::such").errors, HasSubstr("module '::none'"));
+}
+
 TEST_F(Mistakes, WhatBelongsToAnotherCommandIsSentThere) {
   for (const char* file : {"a.obj", "a.mdl", "a.yaml"}) folder_.write(file, "");
   for (const auto& [words, advice] : {std::pair{"a.obj", "--model"},
                                       {"a.mdl", "material render"},
                                       {"a.yaml", "--config"},
-                                      {"spheres --vary l2s=1,2", "traxlab sweep"},
-                                      {"spheres -o a.png", "--image"}}) {
+                                      {"spheres --vary l2s=1,2", "traxlab sweep"}}) {
     EXPECT_THAT(traxlab(fmt::format("run {}", words)).errors, HasSubstr(advice));
   }
 }

@@ -98,6 +98,8 @@ class Sitting:
                 name for name in names
                 if Path(folder) == ROOT and (name == ".git" or name.startswith("build"))])
             (self._source / "build").symlink_to(self._build)
+            with contextlib.suppress(FileExistsError):  # where benchmarks look for outside files
+                (self._source.parent / "shared").symlink_to(ROOT.parent / "shared")
         return self._source
 
 

@@ -97,6 +97,8 @@ TEST_F(Sweep, JsonHoldsEveryPointWithItsRecord) {
   EXPECT_EQ(points[1]["status"], "invalid");
   EXPECT_THAT(points[1]["reason"].get<std::string>(), HasSubstr("power of two"));
 
+  succeed(sweep + "all.json");
+  EXPECT_TRUE(exists("all.json"));
   succeed(sweep + "new/all.json --out new");
   EXPECT_EQ(nlohmann::json::parse(read_file(folder_ / "new/all.json"))["points"].size(), 2);
   EXPECT_THAT(refusal(sweep + "gradient.cc"), HasSubstr("would overwrite"));

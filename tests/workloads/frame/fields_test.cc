@@ -229,7 +229,7 @@ TEST_F(FieldCommand, FadesARayThatRunsOutOfStepsByItsDistance) {
     render(graph,
            fmt::format("--native --size 1 --image a.exr --arg solid.dist_to_color={}", fade));
     const double opacity = std::max(1 - fade * std::log(0.2 / 0.002), 0.0);
-    const double expected = fade > 0 ? opacity : 1;  // it is near the surface, so by default a hit
+    const double expected = fade > 0 ? opacity : 0;  // by default a miss: it is not closing in
     EXPECT_NEAR(scene::read_image(folder_ / "a.exr").rgb[0], expected, 0.001) << fade;
   }
 }
