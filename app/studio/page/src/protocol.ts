@@ -16,7 +16,7 @@ export type NodeId = string;
 /** The name of one of the file's subgraphs, or "" for the top of the graph. */
 export type Scope = string;
 
-export type State = 'normal' | 'hasNoEffect' | 'blocking';
+export type State = "normal" | "hasNoEffect" | "blocking";
 
 // The model
 
@@ -25,8 +25,19 @@ export interface ValueType {
   name: string;
   /** An opaque one can only be connected: a material, a BSDF, a field, a light, an object. */
   kind:
-    | 'bool' | 'int' | 'float' | 'string' | 'enum' | 'color' | 'vector' | 'matrix'
-    | 'array' | 'struct' | 'texture' | 'opaque' | 'unknown';
+    | "bool"
+    | "int"
+    | "float"
+    | "string"
+    | "enum"
+    | "color"
+    | "vector"
+    | "matrix"
+    | "array"
+    | "struct"
+    | "texture"
+    | "opaque"
+    | "unknown";
   /** Components, columns or elements. An array that may have any length has none. */
   size?: number;
   element?: ValueType;
@@ -38,8 +49,8 @@ export interface ValueType {
 
 export interface Keys {
   keys: { time: number; value: Value }[];
-  interpolation: 'linear' | 'step' | 'smooth' | 'spline';
-  repeat: 'hold' | 'loop' | 'mirror';
+  interpolation: "linear" | "step" | "smooth" | "spline";
+  repeat: "hold" | "loop" | "mirror";
 }
 
 /** One connection into an attribute. */
@@ -64,7 +75,7 @@ export interface Attribute {
    * What the file gives it: nothing; a value; keys; one connection; a list or struct with
    * connections in it; or an MDL expression.
    */
-  given: 'default' | 'value' | 'keys' | 'link' | 'parts' | 'code';
+  given: "default" | "value" | "keys" | "link" | "parts" | "code";
   /**
    * Its value at time 0, or its default, where that is a constant. A vector or colour is always a
    * list of numbers, and colours are linear. For 'parts' it is as written: ["$uv", 0.5].
@@ -106,7 +117,7 @@ export interface GraphNode {
   /** Without the scope. */
   name: string;
   /** A host node is a pass, an object or a layer. An unknown one has a type that nothing defines. */
-  kind: 'function' | 'host' | 'code' | 'subgraph' | 'input' | 'time' | 'unknown';
+  kind: "function" | "host" | "code" | "subgraph" | "input" | "time" | "unknown";
   /** "noise", "code", "input" */
   type: string;
   category: string;
@@ -131,7 +142,7 @@ export interface GraphNode {
 }
 
 export interface Problem {
-  severity: 'error' | 'warning';
+  severity: "error" | "warning";
   message: string;
   file: string;
   /** From 1; 0 if there is no place. */
@@ -190,51 +201,64 @@ export type Edit =
    * connects the node's output to `feeds`, and `reads` to the first attribute that takes it.
    */
   | {
-      op: 'add'; type: string; scope?: Scope; name?: string; at?: [number, number];
-      values?: { [key: string]: Value }; feeds?: Slot; reads?: NodeId;
+      op: "add";
+      type: string;
+      scope?: Scope;
+      name?: string;
+      at?: [number, number];
+      values?: { [key: string]: Value };
+      feeds?: Slot;
+      reads?: NodeId;
     }
-  | { op: 'addInput'; type: string; scope?: Scope; name?: string; value?: Value; at?: [number, number] }
+  | {
+      op: "addInput";
+      type: string;
+      scope?: Scope;
+      name?: string;
+      value?: Value;
+      at?: [number, number];
+    }
   /** The nodes become a subgraph, and one use of it. What they read from outside becomes inputs. */
-  | { op: 'group'; nodes: NodeId[]; name?: string }
+  | { op: "group"; nodes: NodeId[]; name?: string }
   /** Refused while a node uses it. */
-  | { op: 'removeSubgraph'; name: string }
+  | { op: "removeSubgraph"; name: string }
   /** What read it goes back to its default. */
-  | { op: 'remove'; node: NodeId }
+  | { op: "remove"; node: NodeId }
   /** Every reference follows. A node written in place becomes one of its own. */
-  | { op: 'rename'; node: NodeId; name: string }
+  | { op: "rename"; node: NodeId; name: string }
   /** Connections among the nodes go to the copies. */
-  | { op: 'duplicate'; nodes: NodeId[] }
+  | { op: "duplicate"; nodes: NodeId[] }
   /**
    * Any key of a node, and an input's "value", "range" and "description". A new key of a code node
    * is a new variable. Give `value`, or `text` for YAML that the user typed.
    */
-  | ({ op: 'set'; value?: Value; text?: string } & Slot)
-  | ({ op: 'reset' } & Slot)
+  | ({ op: "set"; value?: Value; text?: string } & Slot)
+  | ({ op: "reset" } & Slot)
   /**
    * `steps` is a Choice's, and may name an attribute. Connecting one element to a whole array
    * appends it. Refused, with the reason, for a mismatch or a cycle.
    */
-  | ({ op: 'connect'; from: NodeId; steps?: string; previous?: boolean } & Slot)
+  | ({ op: "connect"; from: NodeId; steps?: string; previous?: boolean } & Slot)
   /** A node written in place there becomes one of its own. */
-  | ({ op: 'disconnect' } & Slot)
+  | ({ op: "disconnect" } & Slot)
   /** An input and the clock have no place in the file: the server only remembers theirs. */
-  | { op: 'move'; node: NodeId; at: [number, number] }
-  | { op: 'state'; node: NodeId; state: State }
+  | { op: "move"; node: NodeId; at: [number, number] }
+  | { op: "state"; node: NodeId; state: State }
   /** Never refused: its errors come as problems. */
-  | { op: 'code'; node: NodeId; code: string }
+  | { op: "code"; node: NodeId; code: string }
   /** The key may be "state". */
-  | ({ op: 'keys' } & Slot & Keys)
+  | ({ op: "keys" } & Slot & Keys)
   /** Null takes none. */
-  | { op: 'preset'; node: NodeId; preset: Preset | null }
+  | { op: "preset"; node: NodeId; preset: Preset | null }
   /** Keeps the node's present values under that name. */
-  | { op: 'savePreset'; node: NodeId; name: string }
-  | { op: 'removePreset'; node: NodeId; name: string }
+  | { op: "savePreset"; node: NodeId; name: string }
+  | { op: "removePreset"; node: NodeId; name: string }
   /** Null leaves it to the last node. */
-  | { op: 'output'; scope?: Scope; node: NodeId | null }
+  | { op: "output"; scope?: Scope; node: NodeId | null }
   /** An MDL file, a `::module` or a graph. */
-  | { op: 'import'; name: string }
+  | { op: "import"; name: string }
   /** The whole text, as typed. Never refused. */
-  | { op: 'text'; text: string };
+  | { op: "text"; text: string };
 
 /** One way to read a node. */
 export interface Choice {
@@ -258,7 +282,7 @@ export interface Requests {
   /** With a `name`, Save As. Refused with `exists` if that would overwrite, unless `overwrite`. */
   save: [{ name?: string; overwrite?: boolean }, object];
   /** After a conflict: take the disk's text (which can be undone), or keep ours, to be saved. */
-  resolve: [{ keep: 'disk' | 'ours' }, object];
+  resolve: [{ keep: "disk" | "ours" }, object];
   /** The ways to connect one node to the slot, best first; if there are none, `reason` says why. */
   choices: [Slot & { from: NodeId }, { choices: Choice[]; reason: string }];
   /** For the picker: all that can be connected to the slot, and the types of node that could. */
@@ -277,14 +301,13 @@ export type Request = {
 // From the server
 
 /** Follows the `model` that its request caused, except in a drag, whose models come a little later. */
-export type Reply<Type extends keyof Requests = keyof Requests> = { type: 'reply'; id: number } & (
-  | ({ ok: true } & Requests[Type][1])
-  | { ok: false; error: string; exists?: boolean }
+export type Reply<Type extends keyof Requests = keyof Requests> = { type: "reply"; id: number } & (
+  ({ ok: true } & Requests[Type][1]) | { ok: false; error: string; exists?: boolean }
 );
 
 /** The first has `reset` and every node. Later ones have only the nodes that changed. */
 export interface ModelMessage {
-  type: 'model';
+  type: "model";
   reset: boolean;
   /** Rises with every change of the text. */
   revision: number;
@@ -299,7 +322,7 @@ export interface ModelMessage {
 
 /** Comes before the first model, and again when the imports or subgraphs change. */
 export interface LibraryMessage {
-  type: 'library';
+  type: "library";
   types: NodeType[];
   /** What an input may be. */
   valueTypes: string[];
@@ -307,7 +330,7 @@ export interface LibraryMessage {
 
 /** Something to tell the user, such as that the file was reloaded. */
 export interface NoticeMessage {
-  type: 'notice';
+  type: "notice";
   text: string;
 }
 

@@ -10,7 +10,7 @@ import ::anno::*;
 import ::df::*;
 export enum finish { matte, satin };
 export material paint(
-    color tint = color(0.2140411, 0.0, 1.0) [[ anno::display_name("${kMarkup}") ]],
+    color tint = color(0.2158605, 0.0, 1.0) [[ anno::display_name("${kMarkup}") ]],
     float roughness = 0.25 [[ anno::hard_range(0.0, 1.0), anno::in_group("Surface") ]],
     uniform finish kind = matte [[ anno::in_group("Surface", "Fine") ]],
     uniform texture_2d decal = texture_2d(),
@@ -21,7 +21,7 @@ export material paint(
 suite("the attribute editor", (it) => {
   const material = { examples: "materials", open: "paint.mdl", files: { "paint.mdl": kPaint } };
   it("is built from an MDL material's annotations", material, async (user) => {
-    // Linear 0.214 is sRGB 0.5.
+    // Linear 0.216 is 128 in sRGB.
     await user.shows("tint", "#8000ff");
     await user.inspector.getByText(kMarkup).waitFor();
     assert.equal(await user.page.locator("img").count(), 0);
@@ -101,7 +101,7 @@ suite("the attribute editor", (it) => {
   const code = graph("grain: {type: noise}", 'shine: {code: "0.5"}');
   it("shows an error at its place in code", code, async (user) => {
     await user.select("shine");
-    await user.field("Code").fill("float a = $|grain$;\nreturn a * missing;");
+    await user.rewrite("Code", "float a = $|grain$;\nreturn a * missing;");
     await user.inspector.getByText(/Line 2: .*missing/).waitFor();
     await user.inspector.locator(".cm-lintRange-error", { hasText: /^missing$/ }).waitFor();
     await user.card("shine").and(user.page.locator('[data-failing="true"]')).waitFor();
@@ -112,7 +112,7 @@ suite("the attribute editor", (it) => {
     await user.wire("grain", "shine.code").waitFor({ state: "attached" });
 
     // Saving takes what has just been typed.
-    await user.field("Code").fill("0.75 * missing");
+    await user.rewrite("Code", "0.75 * missing");
     await user.page.keyboard.press("Control+s");
     await eventually(() => assert.match(user.read("scene.yaml"), /0\.75 \* missing/));
   });

@@ -35,10 +35,10 @@ function strongest(picture: Buffer): number {
 
 suite("building", (it) => {
   it("a material from nothing", {}, async (user) => {
-    await user.page.getByLabel("Size of the preview").selectOption("25%");
     await user.add("diffuse", "paint", [520, 200]);
     await user.type("tint", "#d02010");
     assert.equal(strongest(await user.picture()), 0);
+    await user.page.getByLabel("Size of the simulation").selectOption("Small");
     const plain = await user.cycles();
 
     await user.type("tint", "#1020d0");
@@ -67,7 +67,7 @@ suite("building", (it) => {
     await user.add("torus_sdf", "ring", [20, 40]);
     await user.drag(user.output("ring"), await user.onCanvas([270, 60]));
     const offered = await user.menuItems();
-    assert(offered.includes("twist_field") && !offered.includes("sphere_sdf"));
+    assert(offered.includes("twist_field") && !offered.includes("uv"));
     await user.take("noise_displace_sdf", "rough");
     await user.drag(user.output("rough"), await user.onCanvas([520, 60]));
     await user.take("raymarch_field", "solid");
@@ -77,7 +77,9 @@ suite("building", (it) => {
     await user.drag(user.output("eye"), await user.onCanvas([520, 440]));
     await user.take("screen", "out");
     await user.type("size.x", "48");
+    await user.page.getByLabel("Size of the preview").selectOption("100%");
     await user.type("size.y", "48");
+    await user.page.getByLabel("Size of the simulation").selectOption("Small");
     const before = { picture: await user.picture(), cycles: await user.cycles() };
     assert(new Set(before.picture).size > 20, "nothing is drawn");
 

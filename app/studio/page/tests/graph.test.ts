@@ -27,13 +27,15 @@ suite("the node editor", (it) => {
     await user.drag(user.output("flipped"), user.row("grain", "scale"));
     await user.page
       .getByRole("alert")
-      .getByText(/cycle.*grain/s)
+      .getByText(/cycle.*grain/)
       .waitFor();
     await user.drag(user.output("paint"), user.row("tint", "kelvin"));
+    assert.deepEqual(await user.menuItems(), ["paint.roughness"]);
     await user.page
-      .getByRole("alert")
+      .getByRole("menu")
       .getByText(/material/)
       .waitFor();
+    await user.page.keyboard.press("Escape");
     assert.equal(await user.revision(), opened);
 
     await user.drag(user.output("tint"), user.row("paint", "roughness"));

@@ -26,12 +26,17 @@ export function suite(title: string, declare: (it: Declare) => void): void {
         await context.test(name, async () => {
           const studio = await launch(browser, scene);
           try {
+            // Tests that need the cost switch it on.
+            await studio.page.getByLabel("Size of the simulation").selectOption("Off");
+            await studio.page.getByLabel("Size of the preview").selectOption("25%");
             await steps(new User(studio));
             assert.deepEqual(
               studio.errors.filter((text) => !text.includes("ERR_CONNECTION_REFUSED")),
               [],
             );
           } catch (error) {
+            const { exitCode, signalCode } = studio.server;
+            if (exitCode ?? signalCode) console.error("The server ended:", exitCode ?? signalCode);
             await studio.page.screenshot({ path: join(process.cwd(), `failed ${name}.png`) });
             throw error;
           } finally {

@@ -126,6 +126,13 @@ export class User {
     await this.press("Enter");
   }
 
+  /** Types over all that a code editor holds. */
+  async rewrite(label: string, text: string): Promise<void> {
+    await this.field(label).press("Control+a");
+    await this.page.keyboard.press("Delete");
+    await this.page.keyboard.insertText(text);
+  }
+
   async pick(label: string, choice: string): Promise<void> {
     await this.edits(() =>
       this.inspector

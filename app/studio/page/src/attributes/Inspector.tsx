@@ -122,7 +122,9 @@ function NodeInspector({ node }: { node: GraphNode }) {
       problems={problems.get(attribute.key) ?? kNone}
     />
   );
-  const attributes = node.attributes.filter((each) => !each.hidden || each.given !== "default").sort((a, b) => (a.order ?? kLast) - (b.order ?? kLast));
+  const attributes = node.attributes
+    .filter((each) => !each.hidden || each.given !== "default")
+    .sort((a, b) => (a.order ?? kLast) - (b.order ?? kLast));
   return (
     <>
       <header className="lines">

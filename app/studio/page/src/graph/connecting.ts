@@ -32,7 +32,13 @@ export async function connect(from: NodeId, slot: Slot, at: Point, asks = false)
   const items = answer.choices.map((choice) => choiceItem(slot, choice));
   if (!best) refuse(answer.reason);
   else if (!asks && best.steps === "" && !best.previous) items[0]?.run();
-  else openMenu(at, { title: `Connect to ${slot.key}`, items, searchable: items.length > 12 });
+  else
+    openMenu(at, {
+      title: `Connect to ${slot.key}`,
+      note: answer.reason,
+      items,
+      searchable: items.length > 12,
+    });
 }
 
 /** The picker: every node that could feed the slot, then every type of node that could. */

@@ -39,21 +39,39 @@ function freeAt(wanted: Point): [number, number] {
   return [Math.round(x), Math.round(y)];
 }
 
+/** The name of the type that the wire carries. */
+function typeOnWire({ feeds, reads }: Wiring): string | undefined {
+  const node = studio().nodes.get(feeds?.node ?? reads ?? "");
+  const type = feeds
+    ? node?.attributes.find(({ key }) => feeds.key.split("/")[0] === key)?.type
+    : node?.output;
+  return (type?.kind === "array" ? type.element : type)?.name;
+}
+
+/** Those that fit. Through conversions most do, so the categories that give its type come first. */
+function typesFor(all: NodeType[], wiring: Wiring): NodeType[] {
+  const fitting = all.filter(({ name }) => wiring.types.includes(name));
+  const wanted = typeOnWire(wiring) ?? "";
+  const likely = new Set(
+    fitting.filter(({ outputs }) => outputs[0] === wanted).map((type) => type.category),
+  );
+  return fitting.sort((a, b) => Number(likely.has(b.category)) - Number(likely.has(a.category)));
+}
+
 /** An item for each type of node. `place` is in the graph. */
 export function libraryItems(place: Point, wiring?: Wiring): MenuItem[] {
   const { types, scope } = studio();
   const { feeds, reads } = wiring ?? {};
-  return [kCode, ...types.filter((type) => type.name !== kCode.name)]
-    .filter((type) => wiring?.types.includes(type.name) ?? true)
-    .map((type) => ({
-      label: type.name,
-      group: type.category,
-      hint: type.outputs.length > 2 ? `${type.outputs[0] ?? ""}, …` : type.outputs.join(", "),
-      color: categoryColor(type.category, 0.68),
-      description: type.description,
-      run: () =>
-        applyAndSelect([{ op: "add", type: type.name, scope, at: freeAt(place), feeds, reads }]),
-    }));
+  const all = [kCode, ...types.filter((type) => type.name !== kCode.name)];
+  return (wiring ? typesFor(all, wiring) : all).map((type) => ({
+    label: type.name,
+    group: type.category,
+    hint: type.outputs.length > 2 ? `${type.outputs[0] ?? ""}, …` : type.outputs.join(", "),
+    color: categoryColor(type.category, 0.68),
+    description: type.description,
+    run: () =>
+      applyAndSelect([{ op: "add", type: type.name, scope, at: freeAt(place), feeds, reads }]),
+  }));
 }
 
 export function openLibrary(at: Point, wiring?: Wiring, place = toGraph(at)): void {

@@ -13,6 +13,8 @@ export interface MenuItem extends Searchable {
 
 export interface MenuOptions {
   title: string;
+  /** Why the user is asked. */
+  note?: string;
   items: MenuItem[];
   searchable?: boolean;
   /** Shown if there are no items. */
@@ -34,7 +36,7 @@ function choose(item: MenuItem | undefined): void {
   item.run();
 }
 
-function Menu({ at, title, items, searchable, empty }: MenuOptions & { at: Point }) {
+function Menu({ at, title, note, items, searchable, empty }: MenuOptions & { at: Point }) {
   const box = useRef<HTMLDivElement>(null);
   const [query, setQuery] = useState("");
   const [active, setActive] = useState(0);
@@ -78,6 +80,7 @@ function Menu({ at, title, items, searchable, empty }: MenuOptions & { at: Point
         onKeyDown={onKeyDown}
       >
         <div className="title">{title}</div>
+        {note && <p className="why">{note}</p>}
         {searchable && (
           <input
             type="search"
