@@ -6,8 +6,8 @@
 #include "app/progress.hpp"
 #include "app/stopwatch.hpp"
 #include "app/terminal.hpp"
-#include "compiler/backend/textures/image.hpp"
 #include "sim/chip/simulation.hpp"
+#include "support/srgb.hpp"
 
 namespace traxlab::app {
 namespace {
@@ -139,7 +139,7 @@ Outcome run_on_host(Workload workload, const sim::Machine& machine, unsigned job
 
 void encode_as_srgb(scene::Picture& picture) {
   // Image files truncate, so half a step makes them round.
-  for (float& value : picture.rgb) value = backend::linear_to_srgb(value) + 0.5F / 255;
+  for (float& value : picture.rgb) value = linear_to_srgb(value) + 0.5F / 255;
 }
 
 }  // namespace traxlab::app

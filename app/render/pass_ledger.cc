@@ -1,7 +1,7 @@
 #include "app/render/pass_ledger.hpp"
 
 #include "app/profile/source_profile.hpp"
-#include "compiler/backend/textures/image.hpp"
+#include "support/srgb.hpp"
 
 namespace traxlab::app {
 namespace {
@@ -36,7 +36,7 @@ scene::Picture thumbnail_of(const frame::Pass& pass, scene::Picture whole) {
       small.rgb.insert(small.rgb.end(), pixel, pixel + 3);
     }
   }
-  std::ranges::transform(small.rgb, small.rgb.begin(), backend::linear_to_srgb);
+  std::ranges::transform(small.rgb, small.rgb.begin(), linear_to_srgb);
   return small;
 }
 

@@ -10,6 +10,7 @@
 #include "compiler/ir/evaluate.hpp"
 #include "support/confinement.hpp"
 #include "support/named_file.hpp"
+#include "support/srgb.hpp"
 #include "support/text.hpp"
 
 namespace traxlab::graph {
@@ -39,12 +40,9 @@ std::vector<float> read_hex_color(std::string_view text) {
   const std::size_t width = text.size() == 4 ? 1 : 2;
   std::vector<float> components;
   for (std::size_t i = 1; i < text.size(); i += width) {
-    double level =
+    const double level =
         std::stoi(std::string(text.substr(i, width)), nullptr, 16) / (width == 1 ? 15.0 : 255.0);
-    if (components.size() < 3) {
-      level = level <= 0.04045 ? level / 12.92 : std::pow((level + 0.055) / 1.055, 2.4);
-    }
-    components.push_back(static_cast<float>(level));
+    components.push_back(components.size() < 3 ? srgb_to_linear(level) : static_cast<float>(level));
   }
   return components;
 }

@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include "compiler/backend/link_unit.hpp"
-#include "compiler/backend/textures/image.hpp"
 #include "compiler/backend/textures/texture_pack.hpp"
 #include "compiler/distill/distill.hpp"
 #include "compiler/material/compile.hpp"
@@ -12,6 +11,7 @@
 #include "offscreen.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/srgb.hpp"
 #include "support/text.hpp"
 #include "workloads/tracer/studio.hpp"
 
@@ -47,7 +47,7 @@ void run_example(const std::vector<std::string>& arguments) {
                                        : tracer::studio_environment());
   for (float& value : picture.rgb) {
     // The other files truncate, so half a step makes them round.
-    if (!is_linear) value = backend::linear_to_srgb(value) + 0.5F / 255;
+    if (!is_linear) value = linear_to_srgb(value) + 0.5F / 255;
   }
   scene::write_image(arguments[1], picture);
 }

@@ -4,6 +4,7 @@
 
 #include "compiler/backend/textures/image.hpp"
 #include "support/error.hpp"
+#include "support/srgb.hpp"
 #include "workloads/scene/picture.hpp"
 
 namespace traxlab::baking {
@@ -41,7 +42,7 @@ std::string as_png(const Texture& texture, int bits, const Encoding& encoding) {
           bytes.push_back(is_srgb ? backend::srgb_byte(value) : std::lrint(255 * value));
           continue;
         }
-        const auto number = std::lrint(65535 * (is_srgb ? backend::linear_to_srgb(value) : value));
+        const auto number = std::lrint(65535 * (is_srgb ? linear_to_srgb(value) : value));
         bytes.push_back(number >> 8);
         bytes.push_back(number & 255);
       }

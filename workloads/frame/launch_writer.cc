@@ -4,7 +4,7 @@
 #include <cassert>
 #include <cstring>
 
-#include "compiler/backend/textures/image.hpp"
+#include "support/srgb.hpp"
 #include "workloads/frame/planner.hpp"
 #include "workloads/programs/material/table_format.hpp"
 #include "workloads/tracer/material_traits.hpp"
@@ -120,7 +120,7 @@ void LaunchWriter::start(Memory memory) {
   std::ranges::copy(linker_.linked().resources, &memory[shared_.resources]);
   scene::WordWriter steps(memory, shared_.srgb_steps);
   for (std::uint32_t byte = 0; byte < kSrgbSteps; ++byte) {
-    steps.put(backend::srgb_to_linear((static_cast<float>(byte) - 0.5F) / 255));
+    steps.put(srgb_to_linear((static_cast<float>(byte) - 0.5F) / 255));
   }
   targets_.start(memory);
   for (Geometry& geometry : geometries_) geometry.forget();

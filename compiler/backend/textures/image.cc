@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "support/error.hpp"
+#include "support/srgb.hpp"
 
 namespace traxlab::backend {
 namespace {
@@ -84,24 +85,13 @@ void add_row(const Coding& coding, const std::uint32_t* row,
   }
 }
 
-std::array<float, 256> tabulate(float (*decode)(float)) {
+std::array<float, 256> tabulate(float (*decode)(double)) {
   std::array<float, 256> table{};
   for (int byte = 0; byte < 256; ++byte) table[byte] = decode(static_cast<float>(byte) / 255);
   return table;
 }
 
 }  // namespace
-
-// IEC 61966-2-1. Doubles make the rounded result the same with any C library.
-float srgb_to_linear(float encoded) {
-  return static_cast<float>(encoded <= 0.04045F ? encoded / 12.92
-                                                : std::pow((encoded + 0.055) / 1.055, 2.4));
-}
-
-float linear_to_srgb(float linear) {
-  return static_cast<float>(linear <= 0.0031308F ? linear * 12.92
-                                                 : 1.055 * std::pow(linear, 1 / 2.4) - 0.055);
-}
 
 // By way of a table fine enough to tell all bytes apart.
 std::uint32_t srgb_byte(float linear) {
@@ -119,8 +109,8 @@ std::uint32_t srgb_byte(float linear) {
 }
 
 const std::array<float, 256>& decoding_table(Image::Encoding encoding) {
-  static const std::array kTables = {tabulate([](float value) { return value; }),
-                                     tabulate(srgb_to_linear)};
+  static const std::array kTables = {
+      tabulate([](double value) { return static_cast<float>(value); }), tabulate(srgb_to_linear)};
   return kTables[static_cast<int>(encoding)];
 }
 

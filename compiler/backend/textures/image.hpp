@@ -47,8 +47,6 @@ Image halved(const Image& image, bool is_volume);
 
 /// The linear value of each byte.
 const std::array<float, 256>& decoding_table(Image::Encoding encoding);
-float srgb_to_linear(float encoded);
-float linear_to_srgb(float linear);
 /// The byte whose linear value is nearest to `linear`, which is from 0 to 1.
 std::uint32_t srgb_byte(float linear);
 

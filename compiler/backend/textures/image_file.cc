@@ -9,6 +9,7 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/image_reader.hpp"
+#include "support/srgb.hpp"
 
 namespace traxlab::backend {
 namespace {
