@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compiler/backend/lower/program.hpp"
+#include "compiler/backend/distribution/library.hpp"
 
 namespace traxlab::backend {
 namespace {
@@ -42,8 +42,7 @@ class BrightnessGuesser {
 
  private:
   const Node* call(const Part& part, const std::string& kind, material::Nodes arguments) const {
-    const auto functions = support_module("combiners").find_functions(kind + "_brightness");
-    return scratch_.call(*functions.front(), std::move(arguments), part.location);
+    return call_combiner(scratch_, kind + "_brightness", std::move(arguments), part.location);
   }
 
   const Node* to_color(const Node* weight) const {

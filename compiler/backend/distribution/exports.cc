@@ -64,6 +64,7 @@ DistributionSource DistributionExports::make_source(const material::CompiledMate
   description.is_black = source.parts.all.empty();
   if (!description.is_black && description.type->is(ir::TypeKind::kBsdf)) {
     source.medium = medium_of(material);
+    source.medium.push_back(source.parts.normal);
   }
   for (const Part& part : source.parts.all) {
     const std::string label = fmt::format("part{}_", part_count_++);

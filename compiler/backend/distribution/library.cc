@@ -58,11 +58,18 @@ Flat Library::apart(const std::string& name, ir::Location location, Arguments ar
         if (value.is_register()) value = given[places[value]];
       }
     }
-    return body(Library(program_, inner), arguments);
+    return body(Library(program_, inner, is_flat_), arguments);
   });
   routine.keeps_name = true;
+  routine.is_always_inline = is_flat_;
   builder_.set_location(location);
   return call_out_of_line(builder_, routine, passed);
+}
+
+const material::Node* call_combiner(material::Dag& dag, const std::string& name,
+                                    material::Nodes arguments, ir::Location location) {
+  const ir::Function& function = *support_module("combiners").find_functions(name).front();
+  return dag.call(function, std::move(arguments), location);
 }
 
 }  // namespace traxlab::backend

@@ -8,7 +8,7 @@
 #include <unordered_set>
 
 #include "compiler/backend/distribution/brightness.hpp"
-#include "compiler/backend/scalar/builder.hpp"
+#include "compiler/backend/distribution/library.hpp"
 #include "compiler/material/simplify.hpp"
 
 namespace traxlab::backend {
@@ -47,6 +47,17 @@ bool takes_film(const Node& call) {
   return material::stops_film(*call.function) ||
          ((name.starts_with("microfacet") || name.starts_with("simple_glossy")) &&
           has_transmitting_mode(call));
+}
+
+/// Gives the lobe its plain form, if it has one whatever the arguments.
+void make_plain(Part& lobe, const Node& call) {
+  if (call.calls("::df::diffuse_reflection_bsdf")) lobe.plain = lobe.function;
+  if (call.calls("::df::microfacet_ggx_smith_bsdf") && !has_transmitting_mode(call) &&
+      call.operand("roughness_u") == call.operand("roughness_v") &&
+      is_zero_constant(call.operand("multiscatter_tint"))) {
+    lobe.plain = "round_ggx";
+    lobe.arguments = {call.operand("roughness_u"), call.operand("tint")};
+  }
 }
 
 class PartFinder {
@@ -162,6 +173,7 @@ std::vector<PartFinder::Edge> PartFinder::describe_call(Part& part, const Node& 
   if (call.operand("base") == nullptr) {
     parts_.may_transmit |=
         has_transmitting_mode(call) || call.calls("::df::diffuse_transmission_bsdf");
+    make_plain(part, call);
     return {};
   }
   Edge base = {call.operand("base"), part.path + ".base", part.setting};
@@ -173,7 +185,9 @@ std::vector<PartFinder::Edge> PartFinder::describe_call(Part& part, const Node& 
   part.kind = Part::Kind::kLayer;
   part.arguments.push_back(call.operand("weight"));
   const Node* const normal = call.operand("normal");
-  part.setting.normal = normal->calls("::state::normal") ? nullptr : normal;
+  part.setting.normal = normal->calls("::state::normal")
+                            ? nullptr
+                            : call_combiner(scratch_, "front_normal", {normal}, call.location);
   return {{call.operand("layer"), part.path + ".layer", {part.setting.normal, base.setting.film}},
           base};
 }
@@ -236,6 +250,9 @@ PartList PartFinder::finish() {
   }
   put_in_order();
   guess_brightnesses(scratch_, parts_);
+  if (parts_.type->is(ir::TypeKind::kBsdf) && !parts_.all.empty()) {
+    parts_.normal = call_combiner(scratch_, "own_front_normal", {}, parts_.all[0].location);
+  }
   return std::move(parts_);
 }
 

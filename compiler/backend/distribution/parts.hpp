@@ -10,7 +10,7 @@ namespace traxlab::backend {
 
 /// What the layers and films above a part have made of the shading point.
 struct Setting {
-  const material::Node* normal = nullptr;  ///< null for the state's
+  const material::Node* normal = nullptr;  ///< as PartList::normal is; null for that one
   const material::Node* film = nullptr;    ///< a call of df::thin_film
   bool flipped = false;                    ///< an EDF's, on the back face
 
@@ -42,6 +42,8 @@ struct Part {
   const material::Node* node = nullptr;  ///< that it was made from, if there is one
   /// For a layer, mix or sheen: a guess at each child's albedo, by which they are sampled.
   material::Nodes brightnesses = {};
+  /// The name of a plain lobe in ::traxlab::lobes, which has what that means. Otherwise empty.
+  std::string plain = {};
 };
 
 struct PartList {
@@ -53,6 +55,8 @@ struct PartList {
   /// Each part comes after all that hold it, and a lobe as early as it can.
   std::vector<int> order = {};
   bool may_transmit = false;
+  /// For a BSDF, the state's: of unit length, and on the side of the geometry's.
+  const material::Node* normal = nullptr;
 };
 
 // These make what further nodes they need in `scratch`. They throw InputError past kMaxParts.

@@ -17,9 +17,11 @@ Flat modifier_share(const Library& library, const Part& part, bool is_edf,
 
 Flat layer_shares(const Library& library, const Part& part, const PartInputs& inputs) {
   const Flat weight = as_color(inputs.arguments.back());
-  const Flat sides = Flat{Operand::of_bool(part.children[0] != Part::kBlack),
-                          Operand::of_bool(part.children[1] != Part::kBlack)} +
-                     inputs.brightnesses[0] + inputs.brightnesses[1];
+  const bool is_grey = !part.function.starts_with("color_") && part.setting.film == nullptr;
+  const Flat sides =
+      Flat{Operand::of_bool(part.children[0] != Part::kBlack),
+           Operand::of_bool(part.children[1] != Part::kBlack), Operand::of_bool(is_grey)} +
+      inputs.brightnesses[0] + inputs.brightnesses[1];
   if (part.function.ends_with("weighted_layer")) {
     return library.fold("weighted_split", {inputs.share, weight, sides});
   }

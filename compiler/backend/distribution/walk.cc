@@ -6,6 +6,11 @@
 
 namespace traxlab::backend {
 
+bool DistributionSource::is_flat() const {
+  constexpr std::size_t kMostFlatParts = 12;
+  return parts.all.size() <= kMostFlatParts;
+}
+
 std::vector<material::Nodes> DistributionSource::argument_groups() const {
   std::vector<material::Nodes> groups = {medium};
   for (const Part& part : parts.all) {
@@ -23,7 +28,7 @@ Walk::Walk(Program& program, Builder& builder, const DistributionSource& source,
            const TextResults& cache)
     : source_(source),
       builder_(builder),
-      library_(program, builder),
+      library_(program, builder, source.is_flat()),
       arguments_(cache, builder, source.argument_groups()) {}
 
 void Walk::look_from(const Flat& medium_inputs) {
@@ -33,7 +38,7 @@ void Walk::look_from(const Flat& medium_inputs) {
   }
   for (const material::Node* node : source_.medium) arguments.push_back(arguments_.value(node));
   builder_.set_location(source_.location);
-  set_root_view(library_.share(source_.parts.type->name + "_view", arguments));
+  views_[{}] = library_.flatten(source_.parts.type->name + "_view", arguments);
 }
 
 const Flat& Walk::view(const Setting& setting) {
@@ -78,7 +83,7 @@ Flat Walk::divide(int index, const Flat& share, const Flat& k2) {
       return divide_share(library, part, source_.is_edf(), inputs);
     });
   };
-  if (is_cheap_to_divide(part) && arguments_.is_ready(index + 1)) return divided();
+  if (is_cheap_to_divide(part) && is_ready(index)) return divided();
   // A share with no chance has no weight either, so it can stand for each child's.
   const auto unreached = [&] {
     Flat shares;

@@ -12,12 +12,15 @@ struct DistributionSource {
   PartList parts;
   /// For the code that belongs to no one part.
   ir::Location location;
-  /// The material's ior and thin_walled, for a BSDF.
+  /// For a BSDF, the material's ior and thin_walled, and the parts' normal.
   material::Nodes medium = {};
   /// Of the function that holds each part's code.
   std::vector<std::string> names = {};
 
   bool is_edf() const { return parts.type->is(ir::TypeKind::kEdf); }
+  /// Whether it is so small that it is quicker with no calls, though sample then has its own copy
+  /// of evaluate.
+  bool is_flat() const;
   /// Group 0 has what belongs to no one part, and group i + 1 the arguments of part i.
   std::vector<material::Nodes> argument_groups() const;
 };
@@ -26,6 +29,8 @@ struct DistributionSource {
 /// sum of the shares that reach it, so the code is as long as the list of parts.
 class Walk {
  public:
+  using Views = std::map<Setting, Flat>;
+
   /// A lobe, when its turn comes.
   struct Lobe {
     int index;
@@ -42,7 +47,7 @@ class Walk {
   /// Makes the root's view. `medium_inputs` are ior1, ior2 and k1; an EDF has none.
   void look_from(const Flat& medium_inputs);
   /// Takes what another walk has made.
-  void set_root_view(Flat view) { views_[{}] = std::move(view); }
+  void set_views(Views views) { views_ = std::move(views); }
 
   /// The weights of the shares are those toward `k2`.
   void run(const Flat& k2, const std::function<void(const Lobe&)>& visit);
@@ -50,7 +55,12 @@ class Walk {
   /// Builds `body` as the part's own function. Its arguments are `first`, and then the part's.
   Flat in_part(int index, Library::Arguments first, const Library::Body& body);
 
+  /// Whether the part's arguments take no more than loads.
+  bool is_ready(int index) const { return arguments_.is_ready(index + 1); }
+
   const Library& library() const { return library_; }
+  /// The root's, and any that `run` has needed.
+  const Views& views() const { return views_; }
   /// In the state's own setting.
   const Flat& root_view() const { return views_.at({}); }
 
@@ -63,7 +73,7 @@ class Walk {
   Builder& builder_;
   Library library_;
   PartArguments arguments_;
-  std::map<Setting, Flat> views_;
+  Views views_;
   std::map<const material::Node*, Flat> meetings_;  // by normal
 };
 

@@ -106,6 +106,8 @@ Flat Program::call_primitive(Builder& builder, const ir::Function& function,
   if (name == "number") return first;
   if (name == "texture_spaces") return {Operand::of_int(options_.texture_spaces)};
   if (name == "has_derivatives") return {Operand::of_bool(options_.derivatives)};
+  if (name == "rarely") return {builder.rarely(first[0])};
+  if (name == "has_rays") return {Operand::of_bool(!knows_constants_)};
   if (name == "value") return slot(0);
   if (name == "ddx") return slot(1);
   if (name == "ddy") return slot(2);

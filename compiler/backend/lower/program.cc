@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "compiler/backend/lower/expressions.hpp"
 #include "compiler/backend/lower/statements.hpp"
@@ -75,6 +76,7 @@ Routine& Program::add_routine(const std::string& name, ir::Location location) {
 Routine& Program::lower(const std::string& name, ir::Location location,
                         std::span<const Scalar> parameters, const Body& body) {
   call_depth_ = 0;
+  flattens_ = false;
   Routine& routine = add_routine(name, location);
   Builder builder(routine, instruction_count_);
   builder.set_location(location);
@@ -139,7 +141,8 @@ std::optional<Flat> Program::evaluate(const ir::Function& function,
 
 Flat Program::call_routine(Builder& builder, const ir::Function& function,
                            const std::vector<Flat>& arguments, Knowing knowing) {
-  const bool folds = knowing == Knowing::kConstants;
+  if (flattens_) knowing = Knowing::kEverything;
+  const bool folds = knowing >= Knowing::kConstants;
   Known known;
   Flat passed;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -157,7 +160,7 @@ Flat Program::call_routine(Builder& builder, const ir::Function& function,
       ++argument;
     }
   }
-  const Routine& routine = specialize(function, known);
+  const Routine& routine = specialize(function, known, knowing == Knowing::kEverything);
   if (is_worth_inlining(routine, folds ? kMostFoldedOperations : kMostInlinedOperations)) {
     return inline_routine(builder, routine, passed);
   }
@@ -176,8 +179,9 @@ Flat call_out_of_line(Builder& builder, const Routine& routine, const Flat& pass
   return results;
 }
 
-const Routine& Program::specialize(const ir::Function& function, const Known& known) {
-  const Routine*& specialized = specialized_[{&function, known}];
+const Routine& Program::specialize(const ir::Function& function, const Known& known,
+                                   bool flattens) {
+  const Routine*& specialized = specialized_[{&function, known, flattens}];
   if (specialized != nullptr) return *specialized;
   if (++call_depth_ > kMaxCallDepth) {
     refuse_at(function.location, fmt::format("calls nest over {} deep", kMaxCallDepth));
@@ -185,6 +189,7 @@ const Routine& Program::specialize(const ir::Function& function, const Known& kn
   Routine& routine = add_routine(function.name, function.location);
   routine.in_library = function.module != nullptr && function.module->in_library;
   routine.is_noinline = ir::find_annotation(function.annotations, "::anno::noinline") != nullptr;
+  routine.is_always_inline = flattens;
   for (const Slot& slot : layout_.slots(function.result)) routine.results.push_back(slot.type);
 
   Builder builder(routine, instruction_count_);
@@ -199,7 +204,9 @@ const Routine& Program::specialize(const ir::Function& function, const Known& kn
       ++value;
     }
   }
+  const bool flattened = std::exchange(flattens_, flattens);
   lower_body(*this, builder, function, arguments);
+  flattens_ = flattened;
   find_known_results(routine);
   --call_depth_;
   specialized = &routine;

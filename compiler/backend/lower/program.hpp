@@ -36,8 +36,9 @@ class Program {
   /// Which arguments a function gets a copy of its own for. Each includes those before it.
   enum class Knowing : std::uint8_t {
     kSwitches,
-    kZeros,      ///< whole arguments that are zero
-    kConstants,  ///< and the copy is put in line, if it has one way out
+    kZeros,       ///< whole arguments that are zero
+    kConstants,   ///< and the copy is put in line, if it has one way out
+    kEverything,  ///< and so is every call that it makes, until no call is left
   };
   /// Of a function that has a body.
   Flat call_routine(Builder& builder, const ir::Function& function,
@@ -57,7 +58,7 @@ class Program {
 
   Routine& add_routine(const std::string& name, ir::Location location);
   std::optional<Flat> evaluate(const ir::Function& function, const std::vector<Flat>& arguments);
-  const Routine& specialize(const ir::Function& function, const Known& known);
+  const Routine& specialize(const ir::Function& function, const Known& known, bool flattens);
 
   // In externals.cc.
   const ir::Function* derivative_rule(const ir::Function& function,
@@ -73,10 +74,11 @@ class Program {
   Layout layout_;
   Tables tables_;
   std::deque<Routine> routines_;
-  std::map<std::pair<const ir::Function*, Known>, const Routine*> specialized_;
+  std::map<std::tuple<const ir::Function*, Known, bool>, const Routine*> specialized_;
   std::size_t instruction_count_ = 0;
   int call_depth_ = 0;
   bool knows_constants_ = false;
+  bool flattens_ = false;  // within a call that knows everything
 };
 
 /// Its results, as the caller's own values where those are known.

@@ -69,6 +69,8 @@ const Dialect& Dialect::of(Language language) {
       .table = "static const int {}[{}] = {{{}}};\n",
       .internal = "static ",
       .noinline = "__attribute__((noinline)) ",
+      .always_inline = "__attribute__((always_inline)) ",
+      .rarely = "bool(__builtin_expect({}, false))",
       .external = "extern \"C\" ",
       .state_parameter = "const MdlState* state",
       .state_member = "state->",

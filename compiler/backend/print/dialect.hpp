@@ -26,6 +26,8 @@ struct Dialect {
   std::string_view table;  ///< of a name, a size and the words
   std::string_view internal = {};
   std::string_view noinline = {};
+  std::string_view always_inline = {};
+  std::string_view rarely = "{}";
   std::string_view external = {};
   std::string_view state_parameter = "MdlState state";
   std::string_view state_member = "state.";

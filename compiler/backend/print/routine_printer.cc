@@ -134,8 +134,11 @@ std::string RoutinePrinter::print() {
                                      dialect_.type(routine_.results[i]), fmt::format("out{}", i)));
   }
   lines_.set_location(routine_.location);
-  line("{}{}{} {}({}) {{", routine_.is_noinline ? dialect_.noinline : "", dialect_.internal,
-       dialect_.type(routine_.results[0]), kRoutineName, fmt::join(parameters, ", "));
+  const std::string_view attribute = routine_.is_noinline        ? dialect_.noinline
+                                     : routine_.is_always_inline ? dialect_.always_inline
+                                                                 : "";
+  line("{}{}{} {}({}) {{", attribute, dialect_.internal, dialect_.type(routine_.results[0]),
+       kRoutineName, fmt::join(parameters, ", "));
   print(routine_.body);
   // It cannot be reached, but a shader compiler may not see that.
   if (routine_.body.empty() || routine_.body.back().opcode != Opcode::kReturn) {
@@ -166,7 +169,9 @@ void RoutinePrinter::print_value(const Instruction& instruction, const Block& bl
                                  const Texts& operands) {
   const Operand result = instruction.results[0];
   std::string value = expression(instruction, operands);
-  if (value.size() <= kLongestFoldedText && can_fold(instruction, block)) {
+  // clang heeds a hint only where it stands in the condition itself.
+  if (instruction.opcode == Opcode::kRarely ||
+      (value.size() <= kLongestFoldedText && can_fold(instruction, block))) {
     texts_[result.bits] = std::move(value);
   } else {
     line("{} {} = {};", variable_type(result.type), name(result), value);
@@ -179,6 +184,8 @@ std::string RoutinePrinter::expression(const Instruction& instruction, const Tex
       return dialect_.operation(instruction, operands);
     case Opcode::kFloorToInt:
       return fmt::format("mdl_floor_to_int({})", operands[0]);
+    case Opcode::kRarely:
+      return fmt::format(fmt::runtime(dialect_.rarely), operands[0]);
     case Opcode::kRead:
       return operands[0];
     case Opcode::kLoad:

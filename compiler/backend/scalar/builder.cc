@@ -104,6 +104,11 @@ Operand Builder::floor_to_int(Operand x) {
   return produce({.opcode = Opcode::kFloorToInt, .operands = {x}}, Scalar::kInt);
 }
 
+Operand Builder::rarely(Operand condition) {
+  if (condition.is_constant()) return condition;
+  return produce({.opcode = Opcode::kRarely, .operands = {condition}}, Scalar::kBool);
+}
+
 Operand Builder::select(Operand condition, Operand if_true, Operand if_false) {
   return compute(Op::kSelect, if_true.type, {condition, if_true, if_false});
 }

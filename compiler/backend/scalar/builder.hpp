@@ -42,6 +42,7 @@ class Builder {
   Operand compute(ir::Op op, Operand a, Operand b) { return compute(op, a.type, {a, b}); }
   Operand test(ir::Op op, Operand a, Operand b) { return compute(op, Scalar::kBool, {a, b}); }
   Operand floor_to_int(Operand x);
+  Operand rarely(Operand condition);
   Operand select(Operand condition, Operand if_true, Operand if_false);
   /// Gives the instruction new registers of those types for its results, and returns them.
   Flat produce(Instruction instruction, std::span<const Scalar> types);

@@ -64,6 +64,7 @@ enum class Opcode : std::uint8_t {
   // These depend on their operands alone.
   kCompute,       ///< `op`; the floor of a float also takes its kFloorToInt
   kFloorToInt,    ///< int(floor(x)), which is one instruction on TRaX
+  kRarely,        ///< a bool as it is, with the hint that it is seldom true
   kArgumentWord,  ///< from the argument block, at the sum of the operands
   kResourceWord,  ///< likewise from the built-in runtime's data
   kTableWord,     ///< likewise from constant table `index`
@@ -114,7 +115,8 @@ struct Routine {
   ir::Location location;
   bool in_library = false;
   bool is_noinline = false;  ///< as ::anno::noinline asks
-  bool keeps_name = false;   ///< even if another has the same code
+  bool is_always_inline = false;
+  bool keeps_name = false;  ///< even if another has the same code
   std::vector<Register> registers;
   Flat parameters;
   std::vector<Scalar> results;

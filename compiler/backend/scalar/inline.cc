@@ -51,6 +51,8 @@ class Inliner {
                     {builder_.compute(original.op, original.results[0].type, copied.operands)});
       case Opcode::kFloorToInt:
         return bind(original.results, {builder_.floor_to_int(copied.operands[0])});
+      case Opcode::kRarely:
+        return bind(original.results, {builder_.rarely(copied.operands[0])});
       case Opcode::kDeclare: {
         const Register& variable = routine_.registers[original.results[0].bits];
         return bind(original.results, {builder_.declare(variable.type, variable.length)});

@@ -97,6 +97,7 @@ const Pruner::Pruned& Pruner::prune(const Routine& routine, const Mask& wanted) 
   pruned.routine.name = routine.name;
   pruned.routine.location = routine.location;
   pruned.routine.is_noinline = routine.is_noinline;
+  pruned.routine.is_always_inline = routine.is_always_inline;
   pruned.routine.keeps_name = routine.keeps_name;
   pruned.routine.registers = routine.registers;
   pruned.routine.parameters = masked(routine.parameters, pruned.used_parameters);

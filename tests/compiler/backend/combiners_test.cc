@@ -86,6 +86,21 @@ TEST_F(Combiners, RefractionAndLeaningNormalsAreSound) {
                Symmetry::kNone);
 }
 
+// They are aimed without a frame, and summed in line unless there are over twelve parts.
+TEST_F(Combiners, PlainLobesAreSound) {
+  const auto ggx = [](float roughness) {
+    return fmt::format("microfacet_ggx_smith_bsdf({})", roughness);
+  };
+  std::string deep = "matte";
+  for (int i = 1; i <= 6; ++i) {
+    deep = fmt::format("weighted_layer(0.2, {}, {})", ggx(0.1F * static_cast<float>(i)), deep);
+  }
+  expect_sound({ggx(0.05F), ggx(1.5F), deep, "fresnel_layer(1.5, 1.0, " + ggx(0) + ", matte)"});
+  expect_sound({"fresnel_layer(1.5, 1.0, mirror, weighted_layer(0.5, " + ggx(0.3F) + ", veil))",
+                "weighted_layer(0.5, " + ggx(0.4F) + ", matte, float3(-0.4, 0.3, 1))"},
+               Symmetry::kNone);
+}
+
 TEST_F(Combiners, AThinWallIsReciprocalThroughItsLayers) {
   const auto leaf = material_of("", R"(thin_walled: true, surface: material_surface(
       fresnel_layer(1.5, 1.0, satin, normalized_mix(bsdf_component[](

@@ -179,10 +179,11 @@ TEST_F(Surfaces, InitGoesThroughAccessors) {
       surface: material_surface(diffuse_reflection_bsdf(color(math::exp(-state::normal().z)))))"),
                                                            "surface.scattering");
   const backend::NativeCode code(unit.generate(Language::kCpp));
-  std::vector<float> own = {0, 0, 1, 0, 0};
+  std::vector<float> own = {0, 0, 1, 0, 0, 0, 0, 0};
   code.function<MdlInitFunction>(bsdf.init)(reinterpret_cast<MdlState*>(own.data()), nullptr,
                                             nullptr);
-  EXPECT_THAT(own, AreNear({0, 0, 2, 0, std::exp(-2.0F)}));
+  // The cache has the tint, and then the normal at unit length.
+  EXPECT_THAT(own, AreNear({0, 0, 2, 0, std::exp(-2.0F), 0, 0, 1}));
 }
 
 TEST_F(Surfaces, TheBackFaceCountsOnlyOnAThinWallThatSetsIt) {
