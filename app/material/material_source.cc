@@ -4,6 +4,7 @@
 
 #include "app/material/graph_source.hpp"
 #include "app/material/material_commands.hpp"
+#include "app/material/model_source.hpp"
 #include "app/terminal.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -41,13 +42,17 @@ LoadedMaterial load_material(const std::string& source, const MaterialOptions& o
   if (!options.show.empty())
     throw InputError("--show is for graphs; in MDL, name a value with --path");
   mdl::Loader loader(options.mdl_paths);
-  material::Instance instance(material::definition_at(source, loader));
+  std::vector<std::filesystem::path> files;
+  std::optional<material::Instance> of_model = instance_in_model(source, loader, files);
+  material::Instance instance =
+      of_model ? std::move(*of_model) : material::Instance(material::definition_at(source, loader));
   for (const std::string& assignment : options.arguments)
     material::assign(instance, assignment, loader, "--arg");
   print_diagnostics(loader.take_warnings());
   warn_of_values_out_of_range(instance, "--arg ");
   const material::CompiledMaterial compiled = material::compile(instance, options.compile);
-  return {instance, compiled, material::files_of(compiled)};
+  std::ranges::copy(material::files_of(compiled), std::back_inserter(files));
+  return {instance, compiled, files};
 }
 
 std::string saved_message(const std::filesystem::path& file,

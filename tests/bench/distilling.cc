@@ -1,20 +1,23 @@
 // The tables of docs/distilling-results.md: for each material and model, how far the directional
 // albedo moves and how many cycles are saved, on the default chip.
 //
-//   distilling_bench [CORPUS [PART_OF_A_NAME]]
+//   distilling_bench [CORPUS [PART_OF_A_NAME | --layered]]
 #include <fmt/format.h>
 
 #include <cstdio>
 #include <map>
 #include <set>
 
+#include "app/material/forms/forms.hpp"
 #include "app/material_scene.hpp"
 #include "app/simulate.hpp"
+#include "compiler/backend/distribution/parts.hpp"
 #include "compiler/material/compile.hpp"
 #include "support/files.hpp"
 #include "support/temporary_folder.hpp"
 #include "tests/compiler/material/known_materials.hpp"
 #include "workloads/baking/baked_material.hpp"
+#include "workloads/baking/dependence.hpp"
 #include "workloads/tracer/material_table.hpp"
 
 namespace traxlab {
@@ -25,7 +28,7 @@ using material::CompiledMaterial;
 // As programs/albedo.cc has them.
 constexpr std::size_t kAngles = 3, kPoints = 64;
 constexpr std::size_t kFormsInBatch = 64;
-constexpr std::array<std::string_view, 2> kBakedModels = {"diffuse", "ue4"};
+constexpr std::array kBakedModels = {"diffuse", "ue4"};
 /// Albedos that are less count as this, so that an error of a black material is not infinite.
 constexpr double kLeastAlbedo = 0.01;
 
@@ -38,6 +41,7 @@ using Measurements = std::map<material::Digest, Measured>;
 
 struct Subject {
   std::string name;
+  material::Instance instance;
   CompiledMaterial original;
   /// By the name of its column. A baked form is there if it gets a texture.
   std::map<std::string, CompiledMaterial> forms = {};
@@ -117,25 +121,50 @@ std::optional<CompiledMaterial> baked_form(const CompiledMaterial& original,
   return std::nullopt;
 }
 
+/// Its BSDF has two lobes or more. And with its images taken away, what it gives that BSDF, or its
+/// normal, still varies with the texture coordinates or the position.
+bool is_layered_and_procedural(const CompiledMaterial& material) {
+  material::Dag dag;
+  const material::Node* root =
+      dag.rewrite(material.root(), [&](const material::Node& node, const material::Nodes&) {
+        const bool is_image = node.is_constant() && node.type->name.starts_with("texture_");
+        return is_image ? dag.constant(ir::Value::zero(node.type)) : nullptr;
+      });
+  const backend::PartList parts = backend::find_scattering(dag, *root);
+  if (std::ranges::count(parts.all, backend::Part::Kind::kLobe, &backend::Part::kind) < 2) {
+    return false;
+  }
+  material::Nodes values = {root->operand("geometry")->operand("normal")};
+  for (const backend::Part& part : parts.all) {
+    values.insert(values.end(), part.arguments.begin(), part.arguments.end());
+    if (part.setting.normal != nullptr) values.push_back(part.setting.normal);
+  }
+  return std::ranges::any_of(values, [&](const material::Node* value) {
+    const baking::Dependence reads = baking::dependence_of(material, *value);
+    return reads.uv || reads.position;
+  });
+}
+
+void add_forms(Subject& subject, const std::vector<distill::Model>& models,
+               const std::filesystem::path& folder) {
+  for (const distill::Model& model : models) {
+    subject.forms.emplace(model.name(), distill::distill(subject.original, model).material);
+    if (std::count(kBakedModels.begin(), kBakedModels.end(), model.name()) == 0) continue;
+    const std::filesystem::path prefix = folder / (subject.original.hash().text() + model.name());
+    if (const auto baked = baked_form(subject.original, model, prefix)) {
+      subject.forms.emplace(model.name() + ", baked", *baked);
+    }
+  }
+}
+
 std::vector<Subject> subjects_of(const std::vector<material::Instance>& instances,
-                                 std::string_view wanted, const std::filesystem::path& folder) {
-  const std::vector<distill::Model> models(distill::model_names().begin(),
-                                           distill::model_names().end());
+                                 std::string_view wanted) {
   std::vector<Subject> subjects;
   for (const material::Instance& instance : instances) {
     const std::string name = instance.definition().name();
     if (name.find(wanted) == std::string::npos) continue;
     const std::size_t module = name.rfind("::", name.rfind("::") - 1);
-    Subject subject = {name.substr(module + 2), material::compile(instance)};
-    for (const distill::Model& model : models) {
-      subject.forms.emplace(model.name(), distill::distill(subject.original, model).material);
-      if (std::ranges::count(kBakedModels, model.name()) == 0) continue;
-      const std::filesystem::path prefix = folder / (subject.original.hash().text() + model.name());
-      if (const auto baked = baked_form(subject.original, model, prefix)) {
-        subject.forms.emplace(model.name() + ", baked", *baked);
-      }
-    }
-    subjects.push_back(std::move(subject));
+    subjects.push_back({name.substr(module + 2), instance, material::compile(instance)});
   }
   return subjects;
 }
@@ -152,10 +181,22 @@ double albedo_error(const Measured& original, const Measured& form) {
 
 double quantile(std::vector<double> values, double share) {
   std::ranges::sort(values);
-  return values.empty() ? 0 : values[std::lround(share * static_cast<double>(values.size() - 1))];
+  if (values.empty()) return 0;
+  const double place = share * static_cast<double>(values.size() - 1);
+  const auto below = static_cast<std::size_t>(place);
+  return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)],
+                   place - std::floor(place));
 }
 
-void print_tables(const std::string& title, const std::vector<Subject>& subjects) {
+std::string cell(double error, double gain, int digits = 1) {
+  return fmt::format(" {:.1f}%, {:.{}f}x |", 100 * error, gain, digits);
+}
+
+void print_tables(const std::string& title, std::vector<Subject> subjects,
+                  const std::filesystem::path& folder) {
+  const std::vector<distill::Model> models(distill::model_names().begin(),
+                                           distill::model_names().end());
+  for (Subject& subject : subjects) add_forms(subject, models, folder);
   const Measurements found = measure(subjects);
   std::vector<std::string> columns = distill::model_names();
   for (const std::string_view model : kBakedModels)
@@ -172,9 +213,8 @@ void print_tables(const std::string& title, const std::vector<Subject>& subjects
         continue;
       }
       const Measured& form = found.at(subject.forms.at(columns[i]).hash());
-      rows += fmt::format(" {:.1f}%, {:.1f}x |",
-                          100 * errors[i].emplace_back(albedo_error(original, form)),
-                          gains[i].emplace_back(original.cycles / form.cycles));
+      rows += cell(errors[i].emplace_back(albedo_error(original, form)),
+                   gains[i].emplace_back(original.cycles / form.cycles));
     }
     rows += '\n';
   }
@@ -193,19 +233,78 @@ void print_tables(const std::string& title, const std::vector<Subject>& subjects
   std::fflush(stdout);
 }
 
+/// The original and its baked ue4 form, as `material compare` measures them.
+std::vector<app::Form> forms_on_ball(const Subject& subject, const std::filesystem::path& folder) {
+  app::FormsOptions options = app::default_forms_options();
+  options.models = {"ue4"};
+  options.baking.options.time = 0;
+  options.machine = app::MachineOptions().draft().finish();
+  options.picture.layout.width = options.picture.layout.height = 96;
+  std::vector<app::Form> forms =
+      app::make_forms({subject.instance, subject.original, {}}, {}, options, folder);
+  forms.erase(forms.begin() + 1, forms.end() - 1);
+  app::measure_forms(forms, options);
+  return forms;
+}
+
+void print_layered(std::vector<Subject> subjects, const std::filesystem::path& folder) {
+  std::set<material::Digest> seen;
+  std::erase_if(subjects, [&](const Subject& subject) {
+    return !seen.insert(subject.original.hash()).second ||
+           !is_layered_and_procedural(subject.original);
+  });
+  const std::vector<distill::Model> models(kBakedModels.begin(), kBakedModels.end());
+  for (Subject& subject : subjects) add_forms(subject, models, folder);
+  const Measurements found = measure(subjects);
+  fmt::print(
+      "## Layered, procedural materials\n\n"
+      "| Material | Cycles | diffuse, baked | ue4, baked | Cycles on the ball | ue4, baked, on the "
+      "ball |\n"
+      "|---|--:|--:|--:|--:|--:|\n");
+  std::array<std::vector<double>, kBakedModels.size() + 1> gains;
+  for (const Subject& subject : subjects) {
+    const Measured& original = found.at(subject.original.hash());
+    fmt::print("| {} | {:.0f} |", subject.name, original.cycles);
+    for (std::size_t i = 0; i < models.size(); ++i) {
+      const auto baked = subject.forms.find(models[i].name() + ", baked");
+      const Measured& form = found.at(
+          (baked != subject.forms.end() ? baked->second : subject.forms.at(models[i].name()))
+              .hash());
+      fmt::print("{}", cell(albedo_error(original, form),
+                            gains[i].emplace_back(original.cycles / form.cycles), 2));
+    }
+    const std::vector<app::Form> ball = forms_on_ball(subject, folder);
+    const double cycles = ball[0].measures.cycles;
+    fmt::print(" {:.0f} |{}\n", cycles,
+               cell(ball[1].error, gains.back().emplace_back(cycles / ball[1].measures.cycles), 2));
+    std::fflush(stdout);
+  }
+  fmt::print("| The median | | {:.2f}x | {:.2f}x | | {:.2f}x |\n\n", quantile(gains[0], 0.5),
+             quantile(gains[1], 0.5), quantile(gains[2], 0.5));
+}
+
+void print_results(const char* corpus, std::string_view wanted) {
+  const TemporaryFolder textures;
+  const bool only_layered = wanted == "--layered";
+  if (only_layered) wanted = "";
+  const std::vector<Subject> own = subjects_of(test::own_materials(), wanted);
+  const std::vector<Subject> others = corpus != nullptr
+                                          ? subjects_of(test::corpus_materials(corpus), wanted)
+                                          : std::vector<Subject>();
+  std::vector<Subject> all = own;
+  for (const Subject& subject : others) all.push_back(subject);
+  print_layered(std::move(all), textures.path());
+  if (only_layered) return;
+  print_tables("The library and the examples", own, textures.path());
+  if (corpus != nullptr) print_tables("The corpus", others, textures.path());
+}
+
 }  // namespace
 }  // namespace traxlab
 
 int main(int argc, char** argv) {
-  using namespace traxlab;
   try {
-    const TemporaryFolder textures;
-    const std::string_view wanted = argc > 2 ? argv[2] : "";
-    print_tables("The library and the examples",
-                 subjects_of(test::own_materials(), wanted, textures.path()));
-    if (argc > 1)
-      print_tables("The corpus",
-                   subjects_of(test::corpus_materials(argv[1]), wanted, textures.path()));
+    traxlab::print_results(argc > 1 ? argv[1] : nullptr, argc > 2 ? argv[2] : "");
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

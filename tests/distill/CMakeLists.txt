@@ -10,7 +10,7 @@ target_compile_definitions(distill_test PRIVATE
 add_dependencies(distill_test distilling_glsl)
 
 add_executable(distilling_bench ../bench/distilling.cc)
-target_link_libraries(distilling_bench PRIVATE traxlab::app traxlab::baking traxlab::tracer)
+target_link_libraries(distilling_bench PRIVATE traxlab::material_commands)
 
 add_executable(distilling_speed ../bench/distilling_speed.cc)
 target_link_libraries(distilling_speed PRIVATE traxlab::baking)

@@ -183,23 +183,40 @@ TEST_F(Baking, FilesHaveTheirColourSpaces) {
                   0.2F);
 }
 
-TEST_F(Baking, ABakedMaterialReadsBackItsValues) {
-  const material::CompiledMaterial original = compiled(R"(export material it() = material(
-      surface: material_surface(microfacet_ggx_smith_bsdf(v() * v(), tint: color(u() * 0.5, 0.02, v())),
-                                material_emission(diffuse_edf(), color(40.0 * u()))),
-      geometry: material_geometry(normal: leaning(u(), -v())));)");
-  const baking::BakeOptions options = {.width = 4, .height = 4, .range = {{0, 0.5F, 2, 1}}};
-  const baking::BakedValues first = baking::bake_values(original, options);
-  const baking::StoredValues stored =
-      baking::store(first, folder_ / "m_", baking::PixelFormat::kPng16);
-  EXPECT_EQ(stored.files.size(), 4U);
-  for (const baking::File& file : stored.files) write_file(file.path, file.bytes);
-  const baking::BakedValues second = baking::bake_values(stored.source, options);
-  for (const baking::Request& request : first.requests) {
-    const float tolerance = request.path.ends_with("intensity") ? 2e-3F : 5e-5F;
-    EXPECT_THAT(second.at(request.path).values,
-                testing::Pointwise(testing::FloatNear(tolerance), first.at(request.path).values))
-        << request.path;
+TEST_F(Baking, ABakedMaterialReadsBackItsValuesHoweverTheyArePacked) {
+  using baking::Packing, baking::PixelFormat;
+  struct Case {
+    const char* bsdf;
+    PixelFormat format;
+    Packing packing;
+    std::size_t files;  // with those of the normal and the emission
+  };
+  const char* const one_scalar = "ggx(3.0 * v() * v(), color(u() * 0.5, 0.02, v()))";
+  const char* const four_scalars =
+      "weighted_layer(u() - 1.0, ggx(v()), fresnel_layer(1.0 + u(), u() * v(), ggx(0.1)))";
+  for (const auto& [bsdf, format, packing, files] :
+       {Case{one_scalar, PixelFormat::kPng16, Packing::kSeparate, 4},
+        Case{one_scalar, PixelFormat::kPng16, Packing::kPacked, 3},
+        Case{one_scalar, PixelFormat::kExr, Packing::kPacked, 4},
+        Case{four_scalars, PixelFormat::kPng16, Packing::kPacked, 3},
+        Case{four_scalars, PixelFormat::kExr, Packing::kPacked, 4}}) {
+    const material::CompiledMaterial original =
+        compiled(fmt::format(R"(export material it() = material(
+        surface: material_surface({}, material_emission(diffuse_edf(), color(40.0 * u()))),
+        geometry: material_geometry(normal: leaning(u(), -v())));)",
+                             bsdf));
+    const baking::BakeOptions options = {.width = 4, .height = 4, .range = {{0, 0.5F, 2, 1}}};
+    const baking::BakedValues first = baking::bake_values(original, options);
+    const baking::StoredValues stored = baking::store(first, folder_ / "m_", format, packing);
+    EXPECT_EQ(stored.files.size(), files) << bsdf;
+    for (const baking::File& file : stored.files) write_file(file.path, file.bytes);
+    const baking::BakedValues second = baking::bake_values(stored.source, options);
+    for (const baking::Request& request : first.requests) {
+      const float tolerance = request.path.ends_with("intensity") ? 2e-3F : 5e-5F;
+      EXPECT_THAT(second.at(request.path).values,
+                  testing::Pointwise(testing::FloatNear(tolerance), first.at(request.path).values))
+          << bsdf << ": " << request.path;
+    }
   }
 }
 

@@ -41,14 +41,23 @@ TEST_F(FormCommands, DistilAnalyseAndBakeFromTheConsole) {
       output_of("distill layered.mdl --to ue4 --trace --size 16 -o out"),
       AllOf(HasSubstr("df::specular_bsdf"), HasSubstr("layered.mdl:23"),
             testing::ContainsRegex("metallic +surface.scattering.weight +varies with the texture"),
-            HasSubstr("out/layered_base_color.png  16 x 16, sRGB")));
+            HasSubstr("out/layered_base_color-metallic.png  RGB of 16 x 16, sRGB"),
+            HasSubstr("out/layered_base_color-metallic.png  A of 16 x 16, linear")));
   EXPECT_THAT(output_of("distill out/layered.mdl --to ue4"),
               HasSubstr("whose shape it has already"));
   EXPECT_THAT(refusal_of("bake out/layered.mdl --to ue4 --size 4 -o out"),
               HasSubstr("it is an input"));
+  output_of("bake layered.mdl --to ue4 --size 16 --separate -o out");
   EXPECT_EQ(scene::read_image(folder_ / "out/layered_metallic.png").width, 16U);
   EXPECT_THAT(output_of("bake marble.mdl --to ue4 --path metallic -o m.exr"),
               HasSubstr("the constant 0"));
+}
+
+TEST_F(FormCommands, AModelsMaterialIsBakedWithItsNormalMap) {
+  output_of("bake marble.mdl --size 8 -o stone.glb");
+  EXPECT_THAT(output_of("distill stone.glb --to ue4 --size 8 -o out"),
+              testing::ContainsRegex("normal.png +8 x 8, in tangent space"));
+  EXPECT_THAT(refusal_of("distill stone.glb::marbel --to ue4"), HasSubstr("did you mean 'marble'"));
 }
 
 TEST_F(FormCommands, BadUsageIsRefused) {

@@ -75,20 +75,9 @@ TEST_F(Gltf, LoadsBackWithTheSameParameters) {
       shading::scene_materials(mesh, {}, loader_).materials[0].instance;
   const material::Instance original(
       material::find_definition(loader_.load_file(folder_ / "everything.mdl"), ""));
-  // The tracer turns a mapped normal by the ray's direction, which cannot be baked.
-  const material::Instance unturned =
-      instance(R"(export float3 it(float scale = 1.0, float4 map = float4()) =
-      normalize(tangent_space(0) * (2.0 * float3(map.x, map.y, map.z) - 1.0) * float3(scale, scale, 1.0));)");
-  const auto without_view = [&](material::Dag& dag, const material::Node& node,
-                                const material::Nodes& operands) {
-    const bool is_map = node.calls("::traxlab::gltf::mapped_normal");
-    return is_map ? dag.call(unturned.definition().function(), operands) : nullptr;
-  };
   const auto parameters = [&](const material::Instance& one) {
-    return baking::bake_values(
-        distill::distill(compile(one).rewritten(without_view), model("transmissive_pbr"))
-            .parameters,
-        {.width = 8, .height = 8});
+    return baking::bake_values(distill::distill(compile(one), model("transmissive_pbr")).parameters,
+                               {.width = 8, .height = 8});
   };
   const baking::BakedValues before = parameters(original), after = parameters(loaded);
   for (const baking::Request& request : before.requests) {

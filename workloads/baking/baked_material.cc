@@ -4,6 +4,7 @@
 #include <map>
 
 #include "compiler/backend/link_unit.hpp"
+#include "workloads/baking/packing.hpp"
 
 namespace traxlab::baking {
 namespace {
@@ -56,14 +57,10 @@ class LookUps {
     return in_world(dag_.constant(floats_as(type, values)), texture);
   }
 
-  const Node* look_up(const Texture& texture, const ir::Type* type,
-                      const std::filesystem::path& file, const Encoding& encoding) {
-    const ir::Function& function = *rules().find("baked_" + type->name);
-    const ir::Resource image = {.path = file.filename().string(),
-                                .file = std::filesystem::weakly_canonical(absolute(file)),
-                                .problem = {},
-                                .gamma = encoding.is_srgb ? ir::Gamma::kSrgb : ir::Gamma::kLinear,
-                                .selector = {}};
+  /// Of the texture whose first channel is `channel`, in a file with others or alone.
+  const Node* look_up(const Texture& texture, const ir::Type* type, const ir::Resource& image,
+                      std::optional<int> channel, const Encoding& encoding) {
+    const ir::Function& function = *rules().find((channel ? "packed_" : "baked_") + type->name);
     const ir::Type* wraps = function.parameters[2]->type;
     const auto wrap = std::ranges::find(
         wraps->enumerators, bake_.repeats ? "wrap_repeat" : "wrap_clamp", &ir::Enumerator::name);
@@ -71,13 +68,13 @@ class LookUps {
     const Node* place =
         terms_.apply(*rules().find("baked_place"),
                      {pair(range.u0, range.v0), pair(range.width(), range.height())});
-    return in_world(
-        terms_.apply(function,
-                     {dag_.constant(ir::Value::of_resource(function.parameters[0]->type, image)),
-                      place, dag_.constant(ir::Value::of_enum(wraps, wrap->value)),
-                      dag_.constant(ir::Value::of_float(encoding.scale)),
-                      dag_.constant(ir::Value::of_float(encoding.offset))}),
-        texture);
+    material::Nodes arguments = {
+        dag_.constant(ir::Value::of_resource(function.parameters[0]->type, image)), place,
+        dag_.constant(ir::Value::of_enum(wraps, wrap->value)),
+        dag_.constant(ir::Value::of_float(encoding.scale)),
+        dag_.constant(ir::Value::of_float(encoding.offset))};
+    if (channel) arguments.push_back(dag_.constant(ir::Value::of_int(*channel)));
+    return in_world(terms_.apply(function, arguments), texture);
   }
 
   void set_location(ir::Location location) { terms_.set_location(location); }
@@ -100,6 +97,92 @@ class LookUps {
   material::Dag& dag_;
   const Bake& bake_;
   distill::Terms terms_;
+};
+
+/// Puts constants and look-ups in the place of what was baked.
+class Storer {
+ public:
+  Storer(const BakedValues& baked, std::filesystem::path prefix, PixelFormat format)
+      : baked_(baked), prefix_(std::move(prefix)), format_(format) {
+    for (const auto& module : baked.source.modules()) dag_->keep(module);
+  }
+
+  StoredValues store(Packing packing) && {
+    const std::vector<const Texture*> varying = replace_constants();
+    if (packing == Packing::kPacked) {
+      for (const Sheet& sheet : pack(varying, format_)) add_file(sheet);
+    } else {
+      for (const Texture* texture : varying) add_file({texture});
+    }
+    std::vector<std::optional<StoredPlace>> places;
+    for (const auto& texture : baked_.bake.textures) {
+      const auto found = places_.find(texture.get());
+      places.push_back(found == places_.end() ? std::nullopt : std::optional(found->second));
+    }
+    const Node* root =
+        dag_->rewrite(baked_.source.root(), [&](const Node& node, const material::Nodes&) {
+          const auto found = replacements_.find(&node);
+          return found == replacements_.end() ? nullptr : found->second;
+        });
+    return {{baked_.source.name(), std::move(dag_), root}, std::move(files_), std::move(places)};
+  }
+
+ private:
+  const std::string& path_of(const Texture* texture) const {
+    return baked_.requests[first_requests_.at(texture)].path;
+  }
+
+  /// Returns the other textures, each once.
+  std::vector<const Texture*> replace_constants() {
+    std::vector<const Texture*> varying;
+    for (std::size_t i = 0; i < baked_.requests.size(); ++i) {
+      const Node* node = baked_.source.at(baked_.requests[i].path);
+      const Texture& texture = *baked_.bake.textures[i];
+      look_ups_.set_location(node->location);
+      if (texture.is_constant()) {
+        if (!node->is_constant()) replacements_[node] = look_ups_.constant(texture, node->type);
+      } else if (node->type->scalar() == ir::float_type()) {
+        if (first_requests_.emplace(&texture, i).second) varying.push_back(&texture);
+      }
+    }
+    return varying;
+  }
+
+  void add_file(const Sheet& sheet) {
+    std::string paths;
+    for (const Texture* texture : sheet) paths += (paths.empty() ? "" : "-") + path_of(texture);
+    const std::filesystem::path file =
+        file_for(prefix_, paths, first_requests_.at(sheet.front()), format_);
+    const bool is_srgb = encoding_of(*sheet.front(), format_).is_srgb;
+    const ir::Resource image = {.path = file.filename().string(),
+                                .file = std::filesystem::weakly_canonical(absolute(file)),
+                                .problem = {},
+                                .gamma = is_srgb ? ir::Gamma::kSrgb : ir::Gamma::kLinear,
+                                .selector = {}};
+    const bool is_shared = sheet.size() > 1;
+    int channel = 0;
+    for (const Texture* texture : sheet) {
+      const Node* node = baked_.source.at(path_of(texture));
+      look_ups_.set_location(node->location);
+      replacements_[node] = look_ups_.look_up(*texture, node->type, image,
+                                              is_shared ? std::optional(channel) : std::nullopt,
+                                              encoding_of(*texture, format_));
+      places_[texture] = {files_.size(),
+                          is_shared ? std::string("RGBA").substr(channel, texture->channels) : ""};
+      channel += texture->channels;
+    }
+    files_.push_back({file, encode_sheet(sheet, format_)});
+  }
+
+  const BakedValues& baked_;
+  std::filesystem::path prefix_;
+  PixelFormat format_;
+  std::unique_ptr<material::Dag> dag_ = std::make_unique<material::Dag>();
+  LookUps look_ups_ = {*dag_, baked_.bake};
+  std::map<const Texture*, std::size_t> first_requests_;
+  std::map<const Texture*, StoredPlace> places_;
+  std::map<const Node*, const Node*> replacements_;
+  std::vector<File> files_;
 };
 
 }  // namespace
@@ -127,36 +210,8 @@ BakedValues bake_values(const CompiledMaterial& general, const BakeOptions& opti
 }
 
 StoredValues store(const BakedValues& baked, const std::filesystem::path& prefix,
-                   PixelFormat format) {
-  auto dag = std::make_unique<material::Dag>();
-  for (const auto& module : baked.source.modules()) dag->keep(module);
-  LookUps look_ups(*dag, baked.bake);
-  std::map<const Node*, const Node*> replacements;
-  std::map<const Texture*, std::size_t> written;
-  std::vector<File> files;
-  std::vector<std::optional<std::size_t>> places(baked.requests.size());
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    const Node* node = baked.source.at(baked.requests[i].path);
-    const Texture& texture = *baked.bake.textures[i];
-    look_ups.set_location(node->location);
-    if (texture.is_constant()) {
-      if (!node->is_constant()) replacements[node] = look_ups.constant(texture, node->type);
-    } else if (node->type->scalar() == ir::float_type()) {
-      const auto [place, is_new] = written.emplace(&texture, files.size());
-      places[i] = place->second;
-      if (!is_new) continue;
-      const Encoding encoding = encoding_of(texture, format);
-      files.push_back({file_for(prefix, baked.requests[i].path, i, format),
-                       encode_texture(texture, format, encoding)});
-      replacements[node] = look_ups.look_up(texture, node->type, files.back().path, encoding);
-    }
-  }
-  const Node* root =
-      dag->rewrite(baked.source.root(), [&](const Node& node, const material::Nodes&) {
-        const auto found = replacements.find(&node);
-        return found == replacements.end() ? nullptr : found->second;
-      });
-  return {{baked.source.name(), std::move(dag), root}, std::move(files), std::move(places)};
+                   PixelFormat format, Packing packing) {
+  return Storer(baked, prefix, format).store(packing);
 }
 
 }  // namespace traxlab::baking

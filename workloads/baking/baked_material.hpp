@@ -24,17 +24,25 @@ struct BakedValues {
 /// Every field of a model's parameters, or every value that a material computes.
 BakedValues bake_values(const material::CompiledMaterial& source, const BakeOptions& options);
 
+/// Where a baked value lies.
+struct StoredPlace {
+  std::size_t file;
+  std::string channels;  ///< such as "RGB" or "A"; empty if it has the file to itself
+};
+
+enum class Packing : std::uint8_t { kPacked, kSeparate };
+
 struct StoredValues {
   /// The source, with constants and look-ups for what was baked. It has no arguments.
   material::CompiledMaterial source;
   /// What those look-ups read, which must be written before it is rendered.
   std::vector<File> files;
-  /// For each request, the place of its file; nothing for a constant.
-  std::vector<std::optional<std::size_t>> places;
+  /// For each request, its place; nothing for a constant.
+  std::vector<std::optional<StoredPlace>> places;
 };
 
-/// The files are named `prefix` and then their requests' paths.
+/// The files are named `prefix` and then the paths of the requests that they hold.
 StoredValues store(const BakedValues& baked, const std::filesystem::path& prefix,
-                   PixelFormat format);
+                   PixelFormat format, Packing packing = Packing::kPacked);
 
 }  // namespace traxlab::baking

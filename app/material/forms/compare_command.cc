@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "app/material/ball.hpp"
 #include "app/material/code_options.hpp"
 #include "app/material/forms/forms.hpp"
 #include "app/material/forms/saving.hpp"
@@ -31,7 +30,7 @@ constexpr std::uint32_t kMostComparedSide = 2048;
 
 struct FormsCommandOptions {
   MaterialOptions material;
-  FormsOptions forms;
+  FormsOptions forms = default_forms_options();
   MachineOptions machine;
   std::optional<double> budget;
   std::filesystem::path report, json;
@@ -73,16 +72,6 @@ void add_forms_options(CommandLine& line, FormsCommandOptions& options) {
        {"--json", "FILE", "write the table as JSON; - is standard output", store(options.json)}});
 }
 
-FormsCommandOptions default_forms_options() {
-  FormsCommandOptions options;
-  options.forms.picture = ball_options();
-  scene::LayoutOptions& layout = options.forms.picture.layout;
-  layout.width = layout.height = 160;
-  layout.num_samples = 16;
-  options.forms.baking.options.width = options.forms.baking.options.height = 512;
-  return options;
-}
-
 void save_chosen(const LoadedMaterial& loaded, const Form& form,
                  const FormsCommandOptions& options) {
   FormOptions chosen = {.material = options.material,
@@ -104,7 +93,7 @@ void save_chosen(const LoadedMaterial& loaded, const Form& form,
 }  // namespace
 
 Exit material_compare_command(const Arguments& arguments) {
-  FormsCommandOptions options = default_forms_options();
+  FormsCommandOptions options;
   CommandLine line(kFormsIntroduction, kFormsExamples);
   add_material_options(line, options.material);
   add_forms_options(line, options);

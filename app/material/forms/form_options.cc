@@ -78,6 +78,8 @@ void add_bake_options(CommandLine& line, BakeSettings& settings) {
         store(options.samples, 1, kMostTexelSamples)},
        {"--uv-range", "U0 V0 U1 V1", "what a texture spans (0 0 1 1, grown to hold the mesh)",
         [&](const std::string& text) { options.range = parse_uv_range(text); }},
+       {"--separate", "", "a file for each value; otherwise scalars share a file's channels",
+        set_true(settings.is_separate)},
        {"--mesh", "FILE|ball", "bake over an OBJ or glTF model, or the ball of `material render`",
         store(settings.mesh)},
        {"--mesh-material", "NAME", "only over its faces of that material",

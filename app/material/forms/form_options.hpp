@@ -16,6 +16,7 @@ struct BakeSettings {
   std::optional<baking::PixelFormat> format;
   std::string mesh;  ///< a model, "ball" or nothing
   std::string mesh_material;
+  bool is_separate = false;
 
   baking::PixelFormat pixel_format() const { return format.value_or(baking::PixelFormat::kPng8); }
   /// Of --time, if it was given.

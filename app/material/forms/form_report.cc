@@ -91,8 +91,10 @@ std::string baked_text(const baking::BakedValues& baked, const baking::StoredVal
     const std::string& path = baked.requests[i].path;
     const baking::Texture& texture = *baked.bake.textures[i];
     const Node& node = *baked.source.at(path);
-    if (const std::optional<std::size_t> place = stored.places[i]) {
-      table.add({path, stored.files[*place].path.string(), texture_text(texture, format)});
+    if (const std::optional<baking::StoredPlace>& place = stored.places[i]) {
+      table.add({path, stored.files[place->file].path.string(),
+                 (place->channels.empty() ? "" : place->channels + " of ") +
+                     texture_text(texture, format)});
     } else if (texture.is_constant() && !node.is_constant() && !node.calls("::state::normal")) {
       table.add({path, "a constant", constant_text(texture)});
     }

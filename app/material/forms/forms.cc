@@ -99,6 +99,16 @@ void take_pictures(std::string_view bytes, const scene::LayoutOptions& layout, F
 
 }  // namespace
 
+FormsOptions default_forms_options() {
+  FormsOptions options;
+  options.picture = ball_options();
+  scene::LayoutOptions& layout = options.picture.layout;
+  layout.width = layout.height = 160;
+  layout.num_samples = 16;
+  options.baking.options.width = options.baking.options.height = 512;
+  return options;
+}
+
 std::vector<Form> make_forms(const LoadedMaterial& loaded, const material::CompileOptions& as_class,
                              const FormsOptions& options, const std::filesystem::path& folder) {
   const CompiledMaterial original = material::compile(loaded.instance);

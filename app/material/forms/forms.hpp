@@ -45,6 +45,9 @@ struct FormsOptions {
   unsigned jobs = 0;
 };
 
+/// With no model and no machine yet.
+FormsOptions default_forms_options();
+
 /// The original comes first. Baked textures go in `folder`. A baked form is left out if it has no
 /// texture, or with a warning if it cannot be baked.
 std::vector<Form> make_forms(const LoadedMaterial& loaded, const material::CompileOptions& as_class,
