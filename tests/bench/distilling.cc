@@ -285,18 +285,14 @@ void print_layered(std::vector<Subject> subjects, const std::filesystem::path& f
 
 void print_results(const char* corpus, std::string_view wanted) {
   const TemporaryFolder textures;
-  const bool only_layered = wanted == "--layered";
-  if (only_layered) wanted = "";
-  const std::vector<Subject> own = subjects_of(test::own_materials(), wanted);
-  const std::vector<Subject> others = corpus != nullptr
-                                          ? subjects_of(test::corpus_materials(corpus), wanted)
-                                          : std::vector<Subject>();
-  std::vector<Subject> all = own;
-  for (const Subject& subject : others) all.push_back(subject);
-  print_layered(std::move(all), textures.path());
-  if (only_layered) return;
-  print_tables("The library and the examples", own, textures.path());
-  if (corpus != nullptr) print_tables("The corpus", others, textures.path());
+  std::vector<material::Instance> own = test::own_materials(), others;
+  if (corpus != nullptr) others = test::corpus_materials(corpus);
+  if (wanted == "--layered") {
+    std::ranges::copy(others, std::back_inserter(own));
+    return print_layered(subjects_of(own, ""), textures.path());
+  }
+  print_tables("The library and the examples", subjects_of(own, wanted), textures.path());
+  if (corpus != nullptr) print_tables("The corpus", subjects_of(others, wanted), textures.path());
 }
 
 }  // namespace
