@@ -42,17 +42,18 @@ LoadedMaterial load_material(const std::string& source, const MaterialOptions& o
   if (!options.show.empty())
     throw InputError("--show is for graphs; in MDL, name a value with --path");
   mdl::Loader loader(options.mdl_paths);
-  std::vector<std::filesystem::path> files;
-  std::optional<material::Instance> of_model = instance_in_model(source, loader, files);
+  const std::optional<ModelMaterial> of_model = material_in_model(source, loader);
   material::Instance instance =
-      of_model ? std::move(*of_model) : material::Instance(material::definition_at(source, loader));
+      of_model ? of_model->instance : material::Instance(material::definition_at(source, loader));
   for (const std::string& assignment : options.arguments)
     material::assign(instance, assignment, loader, "--arg");
   print_diagnostics(loader.take_warnings());
   warn_of_values_out_of_range(instance, "--arg ");
   const material::CompiledMaterial compiled = material::compile(instance, options.compile);
-  std::ranges::copy(material::files_of(compiled), std::back_inserter(files));
-  return {instance, compiled, files};
+  std::vector<std::filesystem::path> files = material::files_of(compiled);
+  if (!of_model) return {instance, compiled, files};
+  std::ranges::copy(of_model->files, std::back_inserter(files));
+  return {instance, of_model->named(compiled), files};
 }
 
 std::string saved_message(const std::filesystem::path& file,

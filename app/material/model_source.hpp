@@ -3,14 +3,22 @@
 
 #include <optional>
 
+#include "compiler/material/compiled_material.hpp"
 #include "compiler/material/instance.hpp"
 #include "compiler/mdl/loader.hpp"
 
 namespace traxlab::app {
 
-/// Of MODEL[::MATERIAL], as the path tracer has it; nothing if `source` names no model. It adds the
-/// files that it reads to `files`. Throws InputError.
-std::optional<material::Instance> instance_in_model(const std::string& source, mdl::Loader& loader,
-                                                    std::vector<std::filesystem::path>& files);
+struct ModelMaterial {
+  std::string name;
+  material::Instance instance;               ///< as the path tracer has it
+  std::vector<std::filesystem::path> files;  ///< of the model
+
+  /// Under an identifier that is made of `name`, since every such instance has one definition.
+  material::CompiledMaterial named(const material::CompiledMaterial& compiled) const;
+};
+
+/// Of MODEL[::MATERIAL]; nothing if `source` names no model. Throws InputError.
+std::optional<ModelMaterial> material_in_model(const std::string& source, mdl::Loader& loader);
 
 }  // namespace traxlab::app

@@ -111,6 +111,10 @@ std::string MdlText::name_of(const ir::Type* type) {
 /// MDL has no way to name a file outside the module's folder and the search paths.
 std::string MdlText::path_of(const ir::Resource& resource) {
   if (resource.file.empty()) return resource.path;
+  if (resource.contents) {
+    throw InputError(resource.file,
+                     "MDL cannot name an image that lies inside a model: use `material bake`");
+  }
   if (is_within(resource.file, folder_)) {
     return "./" + resource.file.lexically_relative(folder_).generic_string();
   }

@@ -56,7 +56,8 @@ TEST_F(FormCommands, DistilAnalyseAndBakeFromTheConsole) {
 TEST_F(FormCommands, AModelsMaterialIsBakedWithItsNormalMap) {
   output_of("bake marble.mdl --size 8 -o stone.glb");
   EXPECT_THAT(output_of("distill stone.glb --to ue4 --size 8 -o out"),
-              testing::ContainsRegex("normal.png +8 x 8, in tangent space"));
+              testing::ContainsRegex("out/marble_normal.png +8 x 8, in tangent space"));
+  EXPECT_THAT(refusal_of("distill stone.glb --to ue4 -o a.mdl"), HasSubstr("inside a model"));
   EXPECT_THAT(refusal_of("distill stone.glb::marbel --to ue4"), HasSubstr("did you mean 'marble'"));
 }
 
