@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "compiler/mdl/search_paths.hpp"
 #include "support/text.hpp"
 
 namespace traxlab::studio {
@@ -29,7 +30,7 @@ Session::Session(SceneFile file, std::string first_text, const std::vector<fs::p
                  Hooks hooks)
     : file_(std::move(file)),
       first_text_(std::move(first_text)),
-      document_(file_.path(), text_to_edit(file_, first_text_), search_paths),
+      document_(mdl::shown_path(file_.path()), text_to_edit(file_, first_text_), search_paths),
       hooks_(std::move(hooks)),
       clean_text_(document_.text()) {
   own_watch_.watch({file_.path()});
@@ -165,11 +166,11 @@ Json Session::query(const std::string& type, const Yaml& request) {
   if (type != "choices") throw InputError(fmt::format("unknown request '{:.40}'", type));
   std::vector<Choice> found = choices(analysis, text_field(request, "from"), slot());
   std::string reason;
-  if (found.empty()) {
+  if (std::ranges::count(found, "", &Choice::steps) == 0) {
     Yaml connection = request;
     put(connection, "op", yaml_scalar("connect"));
     reason = document_.objection({&connection, 1});
-    if (reason.empty()) reason = "nothing that this node gives fits there";
+    if (reason.empty() && found.empty()) reason = "nothing that this node gives fits there";
   }
   return {{"choices", choices_json(found)}, {"reason", reason}};
 }
@@ -225,7 +226,7 @@ void Session::take_disk_text() {
 }
 
 void Session::reopen() {
-  document_.reopen_as(file_.path());
+  document_.reopen_as(mdl::shown_path(file_.path()));
   hooks_.changed(document_);
 }
 

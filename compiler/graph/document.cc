@@ -1,6 +1,7 @@
 #include "compiler/graph/document.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "compiler/graph/values.hpp"
@@ -71,8 +72,10 @@ class DocumentReader {
     document.root = read_yaml(*document.source);
     document.root.expect_map("a graph");
     check_format(document.root);
-    document.root.expect_keys(
-        "a graph", {"format", "description", "import", "inputs", "nodes", "subgraphs", "output"});
+    tolerate([&] {
+      document.root.expect_keys(
+          "a graph", {"format", "description", "import", "inputs", "nodes", "subgraphs", "output"});
+    });
     for (const std::string& setting : options.settings) {
       apply_setting(setting, document.root, out_.sources.emplace_back());
     }
@@ -92,14 +95,20 @@ class DocumentReader {
     if (imports == nullptr || imports->kind == Yaml::Kind::kNull) return;
     for (const Yaml& name :
          imports->is_list() ? std::span(imports->items) : std::span(imports, 1)) {
-      const std::size_t depth = importing_.size();
-      try {
-        at_place(name.place, [&] { import(name.scalar("a file's name"), document); });
-      } catch (const mdl::CompileError& error) {
-        if (!out_.is_sketch) throw;
-        std::ranges::copy(error.diagnostics(), std::back_inserter(out_.import_errors));
-        importing_.resize(depth);
-      }
+      tolerate(
+          [&] { at_place(name.place, [&] { import(name.scalar("a file's name"), document); }); });
+    }
+  }
+
+  /// A sketch is read on past the error.
+  void tolerate(const std::function<void()>& attempt) {
+    const std::size_t depth = importing_.size();
+    try {
+      attempt();
+    } catch (const mdl::CompileError& error) {
+      if (!out_.is_sketch) throw;
+      std::ranges::copy(error.diagnostics(), std::back_inserter(out_.errors));
+      importing_.resize(depth);
     }
   }
 
@@ -168,7 +177,9 @@ class DocumentReader {
     if (const Yaml* inputs = optional_map(yaml, "inputs")) {
       for (std::size_t i = 0; i < inputs->keys.size(); ++i) {
         add_member(definition, inputs->keys[i]);
-        definition.inputs.push_back(read_input(inputs->keys[i], inputs->items[i], document));
+        Definition::Input& input = definition.inputs.emplace_back();
+        tolerate([&] { read_input(inputs->keys[i], inputs->items[i], document, input); });
+        if (input.declaration.type == nullptr) input.declaration.type = ir::float_type();
       }
     }
     if (definition.nodes != nullptr) {
@@ -185,8 +196,9 @@ class DocumentReader {
   }
 
   /// `gain: 0.5`, `count: int`, or `tint: {color: [1, 0, 0], range: [0, 1], description: ...}`.
-  Definition::Input read_input(const Yaml& key, const Yaml& yaml, const Document& document) {
-    Definition::Input input{{}, &yaml, key.place};
+  void read_input(const Yaml& key, const Yaml& yaml, const Document& document,
+                  Definition::Input& input) {
+    input = {{}, &yaml, key.place};
     ir::Variable& declaration = input.declaration;
     declaration.name = key.text;
     declaration.location = key.place.location;
@@ -207,7 +219,6 @@ class DocumentReader {
           out_.module.arena.constant(value(*input.fallback, declaration.type), {});
     }
     if (const Yaml* range = yaml.find("range")) add_range(*range, declaration);
-    return input;
   }
 
   void read_input_keys(const Yaml& yaml, const Document& document, Definition::Input& input) {

@@ -56,7 +56,7 @@ struct Documents {
   std::vector<mdl::Diagnostic> warnings;
   /// For an editor: as much as possible is read and checked, in spite of errors.
   bool is_sketch = false;
-  std::vector<mdl::Diagnostic> import_errors;  ///< of a sketch
+  std::vector<mdl::Diagnostic> errors;  ///< that a sketch was read past
   /// Imports every module that is used, so that a DAG which keeps it keeps them.
   ir::Module module;
 };

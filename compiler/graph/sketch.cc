@@ -37,7 +37,7 @@ Sketch::Sketch(const std::filesystem::path& file, std::string text, mdl::Loader&
   } catch (const InputError& error) {
     diagnostics_.emplace_back(mdl::Severity::kError, ir::Location{}, error.what());
   }
-  for (const auto* more : {&documents.import_errors, &findings_.errors, &documents.warnings}) {
+  for (const auto* more : {&documents.errors, &findings_.errors, &documents.warnings}) {
     diagnostics_.insert(diagnostics_.end(), more->begin(), more->end());
   }
   drop_repeats(diagnostics_);

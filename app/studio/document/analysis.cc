@@ -238,6 +238,10 @@ void Analysis::add_problem(const mdl::Diagnostic& diagnostic) {
   const Path path = parsed_->path_at(offset);
   const NodeView* node = owner_of(path);
   if (node == nullptr) return;
+  // The key under which a node is written is its holder's.
+  if (!node->holder.empty() && offset < parsed_->reach(node->address.path).span->lead) {
+    node = &this->node(node->holder);
+  }
   problem.node = node->address.id();
   problem.key = attribute_of(key_of(*node, path));
   for (const AttributeView& attribute : node->attributes) {
@@ -271,6 +275,7 @@ void Analysis::check_models() {
 
 std::set<fs::path> Analysis::files() const {
   const graph::Documents& documents = sketch_.documents();
+  if (documents.sources.empty()) return {};
   std::set<fs::path> files;
   std::set<const ir::Module*> seen;
   add_module_files(documents.module, seen, files);
@@ -287,9 +292,12 @@ std::set<fs::path> Analysis::files() const {
   for (const NodeView& node : nodes_) {
     for (const AttributeView& attribute : node.attributes) files.insert(file_named_by(attribute));
   }
-  files.erase("");
-  if (!documents.sources.empty()) files.erase(documents.sources.front().path);
-  return files;
+  std::set<fs::path> others;
+  for (const fs::path& file : files) {
+    if (file.empty() || file == documents.sources.front().path) continue;
+    others.insert(fs::absolute(file).lexically_normal());
+  }
+  return others;
 }
 
 }  // namespace traxlab::studio

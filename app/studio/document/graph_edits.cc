@@ -143,7 +143,7 @@ class Grouping {
   std::shared_ptr<const Analysis> before_;
   std::vector<const NodeView*> members_;       // in the order of the file
   std::map<std::string, std::string> inputs_;  // their types
-  std::set<std::string> direct_;  // read without an input
+  std::set<std::string> direct_;               // read without an input
   std::map<std::string, const NodeView*> by_id_;
 };
 

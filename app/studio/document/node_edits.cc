@@ -124,7 +124,8 @@ void rename_references(Yaml& root, const std::map<std::string, std::string>& nam
     const Mention& first = reference->mentions.front();
     const auto name = names.find(first.id());
     if (name == names.end()) continue;
-    const_cast<Yaml*>(reference->scalar)->text.replace(first.offset, first.name.size(), name->second);
+    const_cast<Yaml*>(reference->scalar)
+        ->text.replace(first.offset, first.name.size(), name->second);
   }
 }
 
@@ -254,7 +255,8 @@ void duplicate_edit(Editing& work, const Yaml& edit) {
   Yaml root = before->document()->root;
   FreeNames names(root);
   std::set<std::string> chosen;
-  for (const Yaml& id : field(edit, "nodes").items) chosen.insert(before->node(id.text).address.id());
+  for (const Yaml& id : field(edit, "nodes").items)
+    chosen.insert(before->node(id.text).address.id());
   std::map<std::string, std::string> copy_names;
   std::vector<Address> originals;
   for (const NodeView& node : before->nodes()) {
@@ -262,7 +264,8 @@ void duplicate_edit(Editing& work, const Yaml& edit) {
     if (chosen.contains(node.holder)) chosen.insert(address.id());  // it is copied with its holder
     if (address.is_input || node.yaml == nullptr || chosen.contains(node.holder)) continue;
     if (!chosen.contains(address.id())) continue;
-    copy_names[address.id()] = names.take(address.is_in_place() ? name_for(*node.yaml) : address.name);
+    copy_names[address.id()] =
+        names.take(address.is_in_place() ? name_for(*node.yaml) : address.name);
     originals.push_back(address);
   }
   rename_references(root, copy_names);
@@ -291,9 +294,7 @@ void remove_edits(Editing& work, std::span<const Yaml> edits) {
     std::ranges::copy(keys_for_input(*before, node), std::back_inserter(erased));
   }
   for (const Reference& reference : all_references(before->document()->root)) {
-    const auto goes = [&](const Mention& one) {
-      return ids.contains(one.id());
-    };
+    const auto goes = [&](const Mention& one) { return ids.contains(one.id()); };
     if (!reference.is_in_code && std::ranges::any_of(reference.mentions, goes)) {
       plugs.insert(reference.path);
     }

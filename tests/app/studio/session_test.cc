@@ -114,6 +114,9 @@ nodes:
   both: {type: combine_sdf, fields: [$twist, $nobody]}
   odd: {type: nosie, scale: 2}
   solid: {type: raymarch_field, field: $both}
+  paint: {type: plastic, tnt: {type: noise}}
+inputs:
+  gain: {float: loud}
 )");
   std::vector<std::string> places;
   for (const Json& one : last_["model"]["problems"]) {
@@ -121,7 +124,7 @@ nodes:
                                  one.value("key", "")));
   }
   EXPECT_THAT(places, testing::UnorderedElementsAre("2 .", "4 twist/amount.value", "5 both.fields",
-                                                    "6 odd.type"));
+                                                    "6 odd.type", "8 paint.tnt", "10 gain.value"));
   EXPECT_EQ(nodes_["both"]["output"]["name"], "Field");
   EXPECT_EQ(nodes_["odd"]["kind"], "unknown");
   EXPECT_EQ(attribute("odd", "scale")["text"], "2");
@@ -143,6 +146,8 @@ nodes:
               ElementsAre("tint.r", "tint.g", "tint.b", "tint.t"));
   EXPECT_THAT(ask("choices", R"({"from": "paint", "node": "grain", "key": "detail"})")["reason"],
               HasSubstr("cycle"));
+  EXPECT_THAT(ask("choices", R"({"from": "tint", "node": "paint", "key": "ior"})")["reason"],
+              HasSubstr("take a component"));
   EXPECT_THAT(paths_of(ask("sources", R"({"node": "ball", "key": "material"})")),
               Contains("paint."));
   EXPECT_THAT(paths_of(ask("sources", R"({"node": "eye", "key": "target"})")),

@@ -283,7 +283,7 @@ export interface Requests {
   save: [{ name?: string; overwrite?: boolean }, object];
   /** After a conflict: take the disk's text (which can be undone), or keep ours, to be saved. */
   resolve: [{ keep: "disk" | "ours" }, object];
-  /** The ways to connect one node to the slot, best first; if there are none, `reason` says why. */
+  /** The ways to connect one node to the slot, best first. `reason` says why the whole cannot. */
   choices: [Slot & { from: NodeId }, { choices: Choice[]; reason: string }];
   /** For the picker: all that can be connected to the slot, and the types of node that could. */
   sources: [Slot, { choices: Choice[]; types: string[] }];
