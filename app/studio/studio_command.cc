@@ -10,6 +10,7 @@
 #include "app/terminal.hpp"
 #include "compiler/material/source.hpp"
 #include "compiler/mdl/search_paths.hpp"
+#include "sim/config/machine_draft.hpp"
 #include "support/confinement.hpp"
 #include "support/data_directory.hpp"
 #include "support/files.hpp"

@@ -152,7 +152,7 @@ std::string_view advice_for(const std::string& errors) {
 [[noreturn]] void refuse(const Arguments& command, const ProcessResult& result) {
   std::string message = shorten_paths(result.errors);
   if (mentions(message, "LIBCXX_ENABLE_LOCALIZATION") ||
-      mentions(errors, "incomplete type 'std::ios_base'")) {
+      mentions(message, "incomplete type 'std::ios_base'")) {
     // Pages of errors follow from that one. Keep the way from the user's file to the library.
     message.erase(message.rfind('\n', message.find("/c++/v1/")) + 1);
     message += "error: the chip has no <iostream>, <sstream> or <locale>: use printf and snprintf";
