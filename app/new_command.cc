@@ -132,7 +132,7 @@ void copy_examples(const fs::path& folder) {
     table.add({name / "", purpose, kept == 0 ? "" : "kept " + counted(kept, "file")});
   }
   print(stdout, table.text(Style::of(stdout)));
-  print(stdout, "\nIn that folder, try: traxlab material render materials/marble.mdl --size 48\n");
+  print(stdout, "\nIn that folder, try: traxlab material render materials/marble.mdl --size 96\n");
 }
 
 Exit fill_folder(CommandLine line, const Arguments& arguments, std::string_view example,

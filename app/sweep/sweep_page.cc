@@ -65,6 +65,8 @@ void add_figures(PageJson& point, const Figures& figures) {
 
 /// A run on the host has only its picture and its counters to show.
 std::string picture_page(const StudyResults& all, const std::filesystem::path& folder) {
+  constexpr std::size_t kMostPictureBytes = 32 << 20;  // the rest are only linked
+  std::size_t bytes = 0;
   PageJson points = PageJson::array();
   for (std::size_t i = 0; i < all.points.size(); ++i) {
     const PointResult& result = all.results[i];
@@ -73,6 +75,11 @@ std::string picture_page(const StudyResults& all, const std::filesystem::path& f
     if (result.has_record()) {
       point["key"] = result.key;
       point["counters"] = all.folder.record(result.key).whole.statistics.counters;
+    }
+    if (result.has_record() && bytes < kMostPictureBytes) {
+      const std::string png = read_file(all.folder.path() / SweepFolder::picture_name(result.key));
+      bytes += png.size();
+      point["png"] = base64(png);
     }
     points.push_back(std::move(point));
   }

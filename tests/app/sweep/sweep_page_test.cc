@@ -60,7 +60,7 @@ TEST_F(SweepPage, ShowsASearchWithItsWinnerSelected) {
   EXPECT_THAT(page.errors(), IsEmpty());
 }
 
-TEST_F(SweepPage, ACopyElsewhereFindsTheNativePictures) {
+TEST_F(SweepPage, ACopyElsewhereShowsAndLinksTheNativePictures) {
   succeed("sweep gradient.cc --native --vary size=4,6 --report copy.html --out", {"a #1/b"});
   BrowserPage page(folder_ / "copy.html");
   EXPECT_EQ(
@@ -68,6 +68,8 @@ TEST_F(SweepPage, ACopyElsewhereFindsTheNativePictures) {
           "Promise.all([...document.images].map(i => i.decode().then(() => i.naturalWidth)))"),
       "[4,6]");
   EXPECT_THAT(page.text(), HasSubstr("rays: 36"));
+  EXPECT_THAT(page.evaluate("document.images[0].parentNode.href"),
+              HasSubstr("/a%20%231/b/points/"));
   EXPECT_THAT(page.errors(), IsEmpty());
 }
 
