@@ -1,4 +1,5 @@
 // Seeded edits to every example graph, in the styles that people and programs write YAML in.
+#include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
 #include <sstream>
