@@ -168,7 +168,7 @@ TEST_F(MaterialCode, CompileGivesDistributionFunctionsOnlyWhenAsked) {
   const nlohmann::json &bsdf = material["distributions"][0], &edf = material["distributions"][1];
   EXPECT_EQ(bsdf["evaluate"], "paint_bsdf_evaluate");
   EXPECT_EQ(bsdf["init"], edf["init"]);
-  EXPECT_EQ(bsdf["text_results_wanted"], 1);
+  EXPECT_EQ(bsdf["text_results_wanted"], 2) << "a tint and a normal";
   EXPECT_EQ(bsdf["parts"][0]["function"], "diffuse_reflection_bsdf");
   EXPECT_EQ(bsdf["parts"][0]["line"], 9);
   EXPECT_EQ(edf["black"], true);
