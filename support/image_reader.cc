@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 #include <climits>
+#include <cmath>
 #include <cstdint>
 #include <tuple>
 
@@ -33,18 +34,49 @@ double ppm_bytes(const std::filesystem::path& path, std::string_view bytes) {
   return static_cast<double>(at) + 1 + (bytes[1] == '6' ? 3. : 1.) * numbers[0] * numbers[1];
 }
 
-double tga_bytes(std::string_view header) {
-  const auto byte = [&](std::size_t at) { return static_cast<std::uint8_t>(header[at]); };
-  const int pixel_bytes = (byte(16) + 7) / 8;
-  return 18. + byte(0) + 1. * (byte(12) | byte(13) << 8) * (byte(14) | byte(15) << 8) * pixel_bytes;
+/// 0 past the end.
+std::size_t little_endian_at(std::string_view bytes, std::size_t at, std::size_t size) {
+  std::uint32_t number = 0;
+  if (at < bytes.size()) bytes.copy(reinterpret_cast<char*>(&number), size, at);
+  return number;
 }
 
-/// Refuses what stb_image 2.27 accepts and then fills from stray memory: a PPM or plain TGA that is
-/// cut short, or a PPM whose samples do not run to 255.
-void check_raw_image(const std::filesystem::path& path, std::string_view bytes) {
+/// Of runs, as far as the file has them.
+double tga_bytes(std::string_view bytes) {
+  const auto field = [&](std::size_t at, std::size_t size) {
+    return little_endian_at(bytes, at, size);
+  };
+  const std::size_t pixel_bytes = (field(16, 1) + 7) / 8, pixels = field(12, 2) * field(14, 2);
+  std::size_t end = 18 + field(0, 1) + field(1, 1) * field(5, 2) * ((field(7, 1) + 7) / 8);
+  if (field(2, 1) < 8) return static_cast<double>(end + pixels * pixel_bytes);
+  for (std::size_t done = 0; done < pixels && end <= bytes.size();) {
+    const std::size_t packet = field(end, 1), count = std::min(packet % 128 + 1, pixels - done);
+    end += 1 + pixel_bytes * (packet < 128 ? count : 1);
+    done += count;
+  }
+  return static_cast<double>(end);
+}
+
+/// Every row but the last is padded to a whole word.
+double bmp_bytes(const ImageReader& image) {
+  const auto field = [&](std::size_t at, std::size_t size) {
+    return static_cast<double>(little_endian_at(image.bytes, at, size));
+  };
+  const double row = field(field(14, 4) == 12 ? 24 : 28, 2) * image.width / 8;
+  return field(10, 4) + std::ceil(row / 4) * 4 * (image.height - 1) + std::ceil(row);
+}
+
+/// Refuses what stb_image 2.27 accepts and then fills with black or stray memory: a PPM, TGA or BMP
+/// that is cut short, or a PPM whose samples do not run to 255.
+void check_raw_image(const ImageReader& image) {
+  const std::filesystem::path& path = image.name;
+  const std::string_view bytes = image.bytes;
   const bool is_ppm = bytes.starts_with("P5") || bytes.starts_with("P6");
-  const bool is_tga = bytes.size() >= 18 && bytes[1] == 0 && (bytes[2] == 2 || bytes[2] == 3);
-  const double needed = is_ppm ? ppm_bytes(path, bytes) : is_tga ? tga_bytes(bytes) : 0;
+  const bool is_tga = little_endian_at(bytes, 1, 1) < 2;  // as in no other format
+  const double needed = is_ppm                    ? ppm_bytes(path, bytes)
+                        : is_tga                  ? tga_bytes(bytes)
+                        : bytes.starts_with("BM") ? bmp_bytes(image)
+                                                  : 0;
   if (static_cast<double>(bytes.size()) < needed) {
     throw InputError(path, fmt::format("the image is cut short: it has {} of its {:.0f} bytes",
                                        bytes.size(), needed));
@@ -129,7 +161,7 @@ std::optional<ImageReader> ImageReader::open(const std::filesystem::path& name,
 
 template <class Channel>
 ImageReader::Pixels<Channel> ImageReader::decode(int wanted_channels) const {
-  check_raw_image(name, bytes);
+  check_raw_image(*this);
   if (is_hdr) check_hdr(name, bytes, width, height);
   check_length(*this);
   constexpr std::tuple kLoaders{&stbi_load_from_memory, &stbi_load_16_from_memory,

@@ -12,10 +12,11 @@ std::set<Step> reached_from(Step first, std::vector<Findings::Read> reads, StepO
   std::ranges::sort(reads, {}, near);
   std::set<Step> reached = {first};
   for (std::vector<Step> pending = {first}; !pending.empty();) {
-    const auto next = std::ranges::equal_range(reads, pending.back(), {}, near);
+    const Step step = pending.back();
     pending.pop_back();
-    for (const Findings::Read& read : next) {
-      if (reached.insert(read.*far).second) pending.push_back(read.*far);
+    for (auto read = std::ranges::lower_bound(reads, step, {}, near);
+         read != reads.end() && (*read).*near == step; ++read) {
+      if (reached.insert((*read).*far).second) pending.push_back((*read).*far);
     }
   }
   return reached;

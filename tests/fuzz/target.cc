@@ -15,7 +15,8 @@ namespace fs = std::filesystem;
 
 std::vector<Target> all_targets() {
   std::vector<Target> all;
-  for (const auto group : {chip_targets, material_targets, scene_targets, study_targets}) {
+  for (const auto group :
+       {chip_targets, material_targets, scene_targets, studio_targets, study_targets}) {
     std::ranges::move(group(), std::back_inserter(all));
   }
   return all;

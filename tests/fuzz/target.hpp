@@ -23,6 +23,7 @@ struct Target {
 std::vector<Target> chip_targets();
 std::vector<Target> material_targets();
 std::vector<Target> scene_targets();
+std::vector<Target> studio_targets();
 std::vector<Target> study_targets();
 std::vector<Target> all_targets();
 

@@ -141,6 +141,21 @@ TEST_F(ImageFiles, APpmOfSixteenBitsIsRefused) {
   EXPECT_THAT([&] { decoded("P6 1 1 65535\nabcdef"); }, RefusesWith("16-bit"));
 }
 
+TEST_F(ImageFiles, AnImageThatIsCutShortIsRefused) {
+  using Halves = std::array<std::uint16_t, 9>;
+  const std::string files[] = {
+      "BM" + little_endian(61, 0, 54, 40, 1, 2, 1 | 24 << 16, 0, 8, 0, 0, 0, 0) + "333 333",
+      little_endian(Halves{0, 10, 0, 0, 0, 0, 1, 2, 24}) +
+          "\x81"
+          "333",  // a TGA of one run
+      little_endian(Halves{0x100, 1, 0x100, 0x1800, 0, 0, 1, 2, 8}) + "333\0\0"s,  // of a palette
+      exr_file({{{{"Y", 0.2F}}}})};
+  for (const std::string& file : files) {
+    EXPECT_FLOAT_EQ(decoded(file, "", ir::Gamma::kLinear).at(4), 0.2F);
+    EXPECT_THAT([&] { decoded(file.substr(0, file.size() - 1)); }, RefusesWith("cut short"));
+  }
+}
+
 TEST_F(ImageFiles, RadianceFilesAreLinearAndKeepTheirRange) {
   EXPECT_THAT(
       decoded("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 1\n\x80\x40\x20\x8a\xc0\x80\x40\x7f"),
