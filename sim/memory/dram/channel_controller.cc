@@ -34,7 +34,7 @@ ChannelController::ChannelController(const Machine& machine, std::uint32_t chann
 }
 
 void ChannelController::take(RequestIndex index, Completions& completions) {
-  const DramRequest& request = pool_[index];
+  const ChannelRequest& request = pool_[index];
   const DramClock clock = ratio_.clock_at(request.arrival);
   run_before(clock, completions);
   devices_.expect_commands(clock);
@@ -72,7 +72,7 @@ void ChannelController::add_statistics(DramClock now, DramStatistics& totals) co
 
 /// Merges or queues the request, unless its queue is full.
 bool ChannelController::admit(RequestIndex index, DramClock clock, Completions& completions) {
-  DramRequest& request = pool_[index];
+  ChannelRequest& request = pool_[index];
   if (find_line(true, request) != kNoRequest) {
     ++(request.write ? statistics_.merged_writes : statistics_.merged_reads);
     complete(
@@ -108,14 +108,15 @@ void ChannelController::admit_waiting(DramClock clock, Completions& completions)
   }
 }
 
-inline RequestIndex ChannelController::find_line(bool write, const DramRequest& request) const {
+inline RequestIndex ChannelController::find_line(bool write, const ChannelRequest& request) const {
   const Queue& searched = queue(write);
   if (searched.lines[bucket(request.line)] == 0) return kNoRequest;
-  return pool_.find(searched.banks[request.bank].requests.first, &DramRequest::line, request.line);
+  return pool_.find(searched.banks[request.bank].requests.first, &ChannelRequest::line,
+                    request.line);
 }
 
 inline void ChannelController::enqueue(RequestIndex index) {
-  DramRequest& request = pool_[index];
+  ChannelRequest& request = pool_[index];
   Queue& whole = queue(request.write);
   BankQueue& bank = whole.banks[request.bank];
   request.order = next_order_++ & (bit(kOrderBits) - 1);
@@ -131,10 +132,10 @@ inline void ChannelController::enqueue(RequestIndex index) {
 
 /// The request is the first hit of its bank.
 inline void ChannelController::dequeue(RequestIndex index) {
-  const DramRequest& request = pool_[index];
+  const ChannelRequest& request = pool_[index];
   Queue& whole = queue(request.write);
   BankQueue& bank = whole.banks[request.bank];
-  bank.first_hit = pool_.find(request.next, &DramRequest::row, request.row);
+  bank.first_hit = pool_.find(request.next, &ChannelRequest::row, request.row);
   pool_.unlink(bank.requests, index);
   --whole.size;
   --whole.lines[bucket(request.line)];
@@ -142,7 +143,7 @@ inline void ChannelController::dequeue(RequestIndex index) {
 }
 
 inline void ChannelController::complete(RequestIndex index, Cycle cycle, Completions& completions) {
-  const DramRequest& request = pool_[index];
+  const ChannelRequest& request = pool_[index];
   if (!request.write) statistics_.read_latency_cycles += cycle - request.arrival;
   completions.push_back({request.id, cycle});
 }
@@ -182,7 +183,7 @@ inline void ChannelController::row_changed(unsigned bank) {
     BankQueue& own = each.banks[bank];
     own.first_hit = row == ChannelDevices::kClosed
                         ? kNoRequest
-                        : pool_.find(own.requests.first, &DramRequest::row, row);
+                        : pool_.find(own.requests.first, &ChannelRequest::row, row);
   }
   propose_both(bank);
 }
@@ -241,7 +242,7 @@ void ChannelController::issue_before(DramClock clock, Completions& completions) 
 void ChannelController::issue_plan(Completions& completions) {
   const unsigned bank = plan_.bank;
   const RequestIndex index = proposal(bank).request;
-  DramRequest& request = pool_[index];
+  ChannelRequest& request = pool_[index];
   switch (proposal(bank).kind) {
     case DramCommand::kPrecharge:
       request.precharged = true;
@@ -262,7 +263,7 @@ void ChannelController::issue_plan(Completions& completions) {
 
 void ChannelController::issue_access(RequestIndex index, DramClock clock,
                                      Completions& completions) {
-  const DramRequest& request = pool_[index];
+  const ChannelRequest& request = pool_[index];
   const unsigned bank = request.bank;
   ++(!request.activated   ? statistics_.row_hits
      : request.precharged ? statistics_.row_conflicts

@@ -23,7 +23,7 @@ class ChannelController {
                     const DramCommandListener& listener);
 
   /// Runs up to the request's arrival, takes it, and then uses that clock too if it can.
-  void submit(const DramRequest& request, Completions& completions) {
+  void submit(const ChannelRequest& request, Completions& completions) {
     // Inline, so that the request is built where it will stay.
     take(pool_.add(request), completions);
   }
@@ -76,7 +76,7 @@ class ChannelController {
   void take(RequestIndex index, Completions& completions);
   bool admit(RequestIndex index, DramClock clock, Completions& completions);
   void admit_waiting(DramClock clock, Completions& completions);
-  RequestIndex find_line(bool write, const DramRequest& request) const;
+  RequestIndex find_line(bool write, const ChannelRequest& request) const;
   void enqueue(RequestIndex index);
   void dequeue(RequestIndex index);
   void complete(RequestIndex index, Cycle cycle, Completions& completions);

@@ -10,7 +10,7 @@ namespace traxlab::sim {
 using RequestIndex = std::uint32_t;
 inline constexpr RequestIndex kNoRequest = ~0U;
 
-struct DramRequest {
+struct ChannelRequest {
   std::uint64_t id = 0;
   std::uint64_t line = 0;
   Cycle arrival = 0;
@@ -38,10 +38,10 @@ struct RequestList {
 /// Holds the requests of many lists. It allocates only to pass its greatest size so far.
 class RequestPool {
  public:
-  DramRequest& operator[](RequestIndex index) { return requests_[index]; }
-  const DramRequest& operator[](RequestIndex index) const { return requests_[index]; }
+  ChannelRequest& operator[](RequestIndex index) { return requests_[index]; }
+  const ChannelRequest& operator[](RequestIndex index) const { return requests_[index]; }
 
-  RequestIndex add(const DramRequest& request) {
+  RequestIndex add(const ChannelRequest& request) {
     if (free_ == kNoRequest) {
       free_ = static_cast<RequestIndex>(requests_.size());
       requests_.emplace_back();
@@ -73,20 +73,20 @@ class RequestPool {
   }
 
   void unlink(RequestList& list, RequestIndex index) {
-    const DramRequest& request = requests_[index];
+    const ChannelRequest& request = requests_[index];
     (index == list.first ? list.first : requests_[request.previous].next) = request.next;
     (index == list.last ? list.last : requests_[request.next].previous) = request.previous;
   }
 
   /// The first request of a list, from `index` on, whose `field` is `value`; or kNoRequest.
   template <class Field>
-  RequestIndex find(RequestIndex index, Field DramRequest::*field, Field value) const {
+  RequestIndex find(RequestIndex index, Field ChannelRequest::*field, Field value) const {
     while (index != kNoRequest && requests_[index].*field != value) index = requests_[index].next;
     return index;
   }
 
  private:
-  std::vector<DramRequest> requests_;
+  std::vector<ChannelRequest> requests_;
   RequestIndex free_ = kNoRequest;
 };
 
