@@ -38,7 +38,7 @@ class Sitting:
         with contextlib.ExitStack() as servers:
             for command in commands:
                 if command.kind == Kind.SERVER:
-                    self._run_script(block, script, folder)
+                    folder = self._run_script(block, script, folder)
                     script = ""
                     servers.enter_context(self._serving(command, folder))
                 else:
@@ -46,7 +46,7 @@ class Sitting:
             self._run_script(block, script, folder)
 
     def _preamble(self, block: Block) -> str:
-        text = "trap 'echo \"$line\"' EXIT\n"
+        text = "trap 'printf \"\\n%s %s\" \"$line\" \"$PWD\"' EXIT\n"
         if block.how == "add" and not self._is_long:
             text += f'traxlab() {{ command traxlab "$@" {block.detail}; }}\n'
         # GDB is given what the page shows being typed at its prompt, and stops at any error.
@@ -55,16 +55,19 @@ class Sitting:
         script = f'<(printf "%s\\n" {shlex.join(typed)})'
         return text + f'gdb-multiarch() {{ command gdb-multiarch -nx -batch "$@" -x {script}; }}\n'
 
-    def _run_script(self, block: Block, script: str, folder: Path) -> None:
+    def _run_script(self, block: Block, script: str, folder: Path) -> Path:
+        """Returns the folder that it ends in."""
         if not script:
-            return
+            return folder
         done = subprocess.run([*SHELL, self._preamble(block) + script], cwd=folder, text=True,
                               errors="replace", stdin=subprocess.DEVNULL, capture_output=True)
-        output, _, line = done.stdout.rstrip().rpartition("\n")
+        output, _, ending = done.stdout.rpartition("\n")
+        line, _, last_folder = ending.partition(" ")
         if done.returncode != 0 or "traxlab: warning" in done.stderr:
             raise PageError(self._page.path, int(line) if line.isdigit() else block.line,
                             f"status {done.returncode}, or a warning\n"
                             f"{output[-500:]}\n{done.stderr[-2000:]}")
+        return Path(last_folder)
 
     @contextlib.contextmanager
     def _serving(self, command: Command, folder: Path) -> Iterator[None]:
@@ -76,6 +79,10 @@ class Sitting:
                 said = ""
                 while not ADDRESS.search(said) and (line := server.stdout.readline()):
                     said += line
+                if "the studio's page is not built" in said:
+                    print(f"Skipped, since this build has no studio: {command.text}", end="")
+                    yield
+                    return
                 if not ADDRESS.search(said):
                     raise PageError(self._page.path, command.line, f"it did not listen:\n{said}")
                 yield
@@ -105,6 +112,3 @@ class Sitting:
 
 def prepare_environment(build: Path) -> None:
     os.environ["PATH"] = f"{build}{os.pathsep}{os.environ['PATH']}"
-    os.environ["BROWSER"] = "true"
-    for display in "DISPLAY", "WAYLAND_DISPLAY":
-        os.environ.pop(display, None)
