@@ -26,25 +26,6 @@ constexpr double kMostExrValuesAtOnce = 1 << 26;
 constexpr double kMostRowsInAChunk = 256;
 constexpr std::size_t kRgbaBytes = 4 * sizeof(float);
 
-class MemoryStream : public Imf::IStream {
- public:
-  explicit MemoryStream(std::string_view bytes) : Imf::IStream(""), bytes_(bytes) {}
-
-  bool read(char* out, int count) override {
-    if (at_ > bytes_.size() || static_cast<std::size_t>(count) > bytes_.size() - at_) {
-      throw Iex::InputExc("It is cut short.");
-    }
-    at_ += bytes_.copy(out, count, at_);
-    return at_ < bytes_.size();
-  }
-  std::uint64_t tellg() override { return at_; }
-  void seekg(std::uint64_t at) override { at_ = at; }
-
- private:
-  std::string_view bytes_;
-  std::uint64_t at_ = 0;
-};
-
 template <class Action>
 void decoding(const std::filesystem::path& name, const Action& action) {
   try {
@@ -80,6 +61,25 @@ ExrFile::Part part_of(const Imf::Header& header, const std::filesystem::path& na
 }  // namespace
 
 struct ExrFile::Reader {
+  class MemoryStream : public Imf::IStream {
+   public:
+    explicit MemoryStream(std::string_view bytes) : Imf::IStream(""), bytes_(bytes) {}
+
+    bool read(char* out, int count) override {
+      if (at_ > bytes_.size() || static_cast<std::size_t>(count) > bytes_.size() - at_) {
+        throw Iex::InputExc("It is cut short.");
+      }
+      at_ += bytes_.copy(out, count, at_);
+      return at_ < bytes_.size();
+    }
+    std::uint64_t tellg() override { return at_; }
+    void seekg(std::uint64_t at) override { at_ = at; }
+
+   private:
+    std::string_view bytes_;
+    std::uint64_t at_ = 0;
+  };
+
   explicit Reader(std::string_view bytes) : stream(bytes) {}
 
   MemoryStream stream;
