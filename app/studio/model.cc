@@ -318,6 +318,8 @@ Json node_json(const Analysis& analysis, const NodeView& node, const Positions& 
   if (!node.holder.empty()) json["holder"] = node.holder;
   std::map<std::string, Json> links = links_of(analysis, node);
   if (node.yaml != nullptr && !node.address.is_input) add_own_keys(json, node, links);
+  // An alias would lie on top of its anchor.
+  if (analysis.parsed()->reach(node.address.path).span->is_alias) json.erase("at");
   if (positions.contains(id)) json["at"] = positions.at(id);
   Json& attributes = json["attributes"] = Json::array();
   for (const AttributeView& attribute : node.attributes) {

@@ -1,18 +1,16 @@
 // All of the studio's Boost.Beast is here, since it compiles slowly.
 #include "app/studio/server.hpp"
 
-// Asio 1.74 needs this before it.
 #include <fcntl.h>
 
 #include <utility>
-// clang-format off
+// Asio 1.74 needs that before it.
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http.hpp>
 #include <boost/beast/websocket.hpp>
-// clang-format on
 #include <deque>
 #include <list>
 
@@ -44,9 +42,6 @@ std::string_view view_of(boost::beast::string_view text) { return {text.data(), 
 /// Or workers and browsers would hold it open.
 void keep_from_children(int descriptor) { fcntl(descriptor, F_SETFD, FD_CLOEXEC); }
 
-class Page;
-class Exchange;
-
 template <class Connection>
 void admit(std::list<std::weak_ptr<Connection>>& open, const std::shared_ptr<Connection>& newest,
            std::size_t most) {
@@ -58,6 +53,9 @@ void admit(std::list<std::weak_ptr<Connection>>& open, const std::shared_ptr<Con
 }
 
 }  // namespace
+
+class PageSocket;
+class HttpExchange;
 
 class Server::State : public std::enable_shared_from_this<State> {
  public:
@@ -76,19 +74,17 @@ class Server::State : public std::enable_shared_from_this<State> {
   Guards guards;
   std::filesystem::path page_folder;
   Handlers handlers;
-  std::list<std::weak_ptr<Exchange>> exchanges;
-  std::list<std::weak_ptr<Page>> pages;
+  std::list<std::weak_ptr<HttpExchange>> exchanges;
+  std::list<std::weak_ptr<PageSocket>> pages;
 
  private:
   asio::steady_timer pause_;
 };
 
-namespace {
-
 /// A page's WebSocket.
-class Page : public std::enable_shared_from_this<Page> {
+class PageSocket : public std::enable_shared_from_this<PageSocket> {
  public:
-  Page(std::shared_ptr<Server::State> server, tcp::socket socket)
+  PageSocket(std::shared_ptr<Server::State> server, tcp::socket socket)
       : server_(std::move(server)), stream_(std::move(socket)) {
     stream_.read_message_max(Server::kLongestMessage);
     stream_.auto_fragment(false);
@@ -149,10 +145,10 @@ class Page : public std::enable_shared_from_this<Page> {
   bool is_writing_ = false;
 };
 
-/// One request, and its response. The connection then ends, or becomes a Page.
-class Exchange : public std::enable_shared_from_this<Exchange> {
+/// One request, and its response. The connection then ends, or becomes a PageSocket.
+class HttpExchange : public std::enable_shared_from_this<HttpExchange> {
  public:
-  Exchange(std::shared_ptr<Server::State> server, tcp::socket socket)
+  HttpExchange(std::shared_ptr<Server::State> server, tcp::socket socket)
       : server_(std::move(server)),
         socket_(std::move(socket)),
         deadline_(socket_.get_executor(), kRequestTime) {
@@ -191,7 +187,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
       return refuse(http::status::method_not_allowed, "Only GET is served.");
     const std::string file = page_file_of(target);
     if (is_socket && file == "socket")
-      return std::make_shared<Page>(server_, std::move(socket_))->start(request);
+      return std::make_shared<PageSocket>(server_, std::move(socket_))->start(request);
     try {
       if (content_type_of(file).empty()) throw InputError("not served");
       response_.body() = read_file(server_->page_folder / file);
@@ -229,8 +225,6 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   http::response<http::string_body> response_;
 };
 
-}  // namespace
-
 void Server::State::accept() {
   acceptor.async_accept([self = shared_from_this()](error_code error, tcp::socket socket) {
     if (!self->acceptor.is_open()) return;
@@ -238,7 +232,7 @@ void Server::State::accept() {
       self->pause_.expires_after(100ms);
       return self->pause_.async_wait([self](error_code) { self->accept(); });
     }
-    const auto exchange = std::make_shared<Exchange>(self, std::move(socket));
+    const auto exchange = std::make_shared<HttpExchange>(self, std::move(socket));
     admit(self->exchanges, exchange, kMostRequests);
     exchange->start();
     self->accept();

@@ -1,11 +1,10 @@
 #include "app/studio/studio.hpp"
 
 #include <utility>
-// clang-format off: Asio 1.74 needs <utility> before it.
+// Asio 1.74 needs that before it.
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
-// clang-format on
 
 #include "app/studio/server.hpp"
 #include "app/studio/session.hpp"

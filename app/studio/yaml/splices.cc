@@ -142,7 +142,9 @@ void Splices::insert_in_brackets(const Span& holder, std::size_t index,
   const Span& beside = holder.items[index == 0 ? 0 : index - 1];
   const std::size_t after = after_comma(text_, beside);
   const bool has_own_line = text_.begins_line(beside.start) && text_.ends_line(after);
-  const std::string gap = has_own_line ? '\n' + std::string(text_.column(beside.start), ' ') : " ";
+  const std::string indent =
+      text_.text().substr(text_.line_begin(beside.start), text_.column(beside.start));
+  const std::string gap = has_own_line ? '\n' + indent : " ";
   std::string text;
   for (const NewEntry& entry : entries) {
     text += (text.empty() ? "" : ',' + gap) + entry_in_brackets(holder, entry);

@@ -173,6 +173,13 @@ TEST_F(SessionTest, OnlyWhatChangedIsSentAndAMoveRestartsNoPreview) {
               testing::AllOf(HasSubstr(R"("dirty":true)"), HasSubstr(R"("at":[1.0,2.0])")));
 }
 
+TEST_F(SessionTest, AnAliasHasAPlaceOfItsOwn) {
+  open_text("format: 1\nnodes:\n  a: &same {type: noise, at: [1, 2]}\n  b: *same\n");
+  EXPECT_FALSE(nodes_["b"].contains("at"));
+  ask("edit", R"({"edits": [{"op": "move", "node": "b", "at": [3, 4]}]})");
+  EXPECT_EQ(nodes_["a"]["at"].dump() + nodes_["b"]["at"].dump(), "[1.0,2.0][3.0,4.0]");
+}
+
 TEST_F(SessionTest, ABadMessageIsAnsweredAndChangesNothing) {
   open_text(kNoiseGraph);
   for (const std::string& text :
