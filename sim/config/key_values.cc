@@ -105,6 +105,7 @@ bool MachineKey::allows(KeyValue value) const {
   if (!value) return optional;
   if (std::isnan(*value) || *value < range.min || *value > range.max) return false;
   if (range.kind == KeyKind::kReal) return true;
+  if (*value >= 0x1p64) return false;  // the ends of a --vary range have no maximum
   const auto whole = static_cast<std::uint64_t>(*value);
   return static_cast<double>(whole) == *value && whole % range.multiple_of == 0 &&
          (!range.power_of_two || std::popcount(whole) <= 1);

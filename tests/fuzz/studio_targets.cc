@@ -42,7 +42,8 @@ std::pair<std::string, std::string> request_and_graph(std::string_view input) {
 void make_edits(std::string_view input) {
   const auto [edits, text] = request_and_graph(input);
   const graph::Yaml request = studio::parse_message(R"({"edits": [)" + edits + "]}");
-  studio::Document document(scratch_folder() / "edited.yaml", text);
+  static studio::Document document(scratch_folder() / "edited.yaml", "");  // it reads the library
+  document.replace_text(text, "");
   try {
     document.edit(request.items.front().items);
   } catch (const InputError&) {
