@@ -3,11 +3,12 @@
     python3 -m tests.bench.commands build/traxlab [--api build/tests/limits/api_bench] [WORD...]
 
 Words choose the jobs whose names have one. A figure is the processor time or the peak memory of the
-whole command, in a second run, so that its programs are compiled already. It exits with 1 if ten
-times the input takes over 15 times the time or memory.
+whole command. One that had to compile a program is run again, so clang is left out. It exits with 1
+if ten times the input takes over 15 times the time or memory.
 """
 
 import argparse
+import os
 import shlex
 import shutil
 import sys
@@ -111,7 +112,8 @@ CASES = [
     Case("compare", "profiled functions", 300, two_records),
     Case("compare", "pictures", 100, class_of_pictures),
     Case("sweep --out out", "points", 100, grid),
-    Case("sweep", "points done already", 100, grid),
+    Case("sweep", "points done already", 100,
+         lambda at, n: f"{grid(at, n)} && sweep {grid(at, n)}"),
     Case("optimize --out out", "machines", 20, lambda at, n: f"spheres --size 16 --budget {n}"),
     Case("render --native", "pixels", 512**2, lambda at, n: picture(make.moving_graph(at))(at, n)),
     Case("render", "frames", 24, lambda at, n: f"{make.moving_graph(at)} {TINY} --frames {n}"),
@@ -150,16 +152,21 @@ def command_lines(number: int, folder: Path, size: int) -> list[str]:
 
 
 def measure(binary: Path, case: Case, size: int, scratch: Path) -> Finished:
-    with tempfile.TemporaryDirectory(dir=scratch) as name:
-        folder = Path(name)
-        # A command's peak memory counts that of the process that starts it, which must stay small.
-        with ProcessPoolExecutor(1) as maker:
-            timed, *before = maker.submit(
-                command_lines, ALL_CASES.index(case), folder, size).result()
-        for line in [*before, timed]:
-            run([binary, *shlex.split(line)], folder)
-        shutil.rmtree(folder / "out", ignore_errors=True)
-        return run([binary, *shlex.split(timed)], folder)
+    folder, cache = scratch / "job", scratch / "cache"
+    os.environ["TRAXLAB_CACHE"] = str(cache)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    # A command's peak memory counts that of the process that starts it, which must stay small.
+    with ProcessPoolExecutor(1) as maker:
+        timed, *before = maker.submit(command_lines, ALL_CASES.index(case), folder, size).result()
+    for line in before:
+        run([binary, *shlex.split(line)], folder)
+    cached = set(cache.rglob("*"))
+    first = run([binary, *shlex.split(timed)], folder)
+    if set(cache.rglob("*")) == cached:
+        return first
+    shutil.rmtree(folder / "out", ignore_errors=True)
+    return run([binary, *shlex.split(timed)], folder)
 
 
 def row(binary: Path, case: Case, scratch: Path) -> tuple[list[str], bool]:
