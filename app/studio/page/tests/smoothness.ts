@@ -6,13 +6,14 @@ import { centreOf, type Point, User } from "./user";
 const kNodes = Number(process.argv[4] ?? 300);
 const kSteps = 90;
 
-/** A tree of mixes over noises, in which each mix also reads a node from elsewhere. */
+/** A column of noises, then columns of mixes that each read two or three of the column before. */
 function nodes(count: number): string[] {
+  const rows = Math.round(Math.sqrt(count));
   return Array.from({ length: count }, (_, index) => {
-    const [a, b] = [2 * index + 1, 2 * index + 2];
-    if (a >= count) return `n${index}: {type: noise, scale: ${1 + (index % 17)}}`;
-    const t = Math.min(b + 1 + ((index * 7) % 11), count - 1);
-    return `n${index}: {type: mix, a: $n${a}, b: $n${Math.min(b, count - 1)}, t: $n${t}}`;
+    if (index < rows) return `n${index}: {type: noise, scale: ${1 + index}}`;
+    const read = (down: number) => `$n${index - rows - (index % rows) + ((index + down) % rows)}`;
+    const t = index % 3 === 0 ? read(2 + (index % 5)) : "0.5";
+    return `n${index}: {type: mix, a: ${read(0)}, b: ${read(1)}, t: ${t}}`;
   });
 }
 
@@ -69,7 +70,7 @@ function emptySpot({ page }: User): Promise<Point> {
 
 async function run(user: User): Promise<void> {
   const { page } = user;
-  const held = `n${Math.floor(kNodes / 4)}`;
+  const held = `n${Math.floor(kNodes / 2)}`;
   console.log(`${kNodes} nodes and ${await page.locator(".react-flow__edge").count()} wires\n`);
   console.log("| Gesture | Median frame | 95th percentile | Main thread's CPU, each step |");
   console.log("|---|--:|--:|--:|");
@@ -92,7 +93,8 @@ async function run(user: User): Promise<void> {
 }
 
 const browser = await launchBrowser();
-const studio = await launch(browser, graph(...nodes(kNodes)));
+// The last node is the output, and a cheap one keeps the wait for the first picture short.
+const studio = await launch(browser, graph(...nodes(kNodes - 1), "shown: {type: checker}"));
 try {
   const user = new User(studio);
   // The workers are idle from then on, and the cards have their colours.

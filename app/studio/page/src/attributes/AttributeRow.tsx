@@ -13,7 +13,7 @@ import { animate, KeysEditor } from "./KeysEditor";
 import { Connection } from "./links";
 import { ListEditor } from "./ListEditor";
 import { ValueEditor } from "./ValueEditor";
-import { asText, blank } from "./values";
+import { asText, blank, isMap } from "./values";
 
 interface RowProps {
   node: NodeId;
@@ -63,7 +63,7 @@ function Unset({ slot, attribute }: { slot: Slot; attribute: Attribute }) {
         else edit({ op: "set", ...slot, value });
       }}
     >
-      <span>{attribute.default ?? "must be given"}</span>
+      <span>{isMap(attribute.value) ? "none" : (attribute.default ?? "must be given")}</span>
     </button>
   );
 }

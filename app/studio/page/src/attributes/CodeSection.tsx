@@ -53,7 +53,7 @@ export function CodeSection({ node, problems }: { node: GraphNode; problems: Pro
       <CodeEditor
         label="Code"
         language="mdl"
-        value={node.code ?? ""}
+        value={node.code?.trimEnd() ?? ""}
         marks={marks}
         complete={complete}
         onChange={(code, gesture) => edit({ op: "code", node: node.id, code }, gesture)}

@@ -74,6 +74,7 @@ function briefValue(value: Value): string {
 export function brief({ given, value, type, text, default: fallback }: Attribute): string {
   if (given === "keys") return "◆ keys";
   if (given === "code") return text ?? "";
+  if (type.kind === "opaque" && isMap(value)) return "";
   if (value === undefined) return fallback ?? "";
   return type.kind === "array" && Array.isArray(value) ? `[${value.length}]` : briefValue(value);
 }

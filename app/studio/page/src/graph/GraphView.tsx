@@ -28,6 +28,14 @@ import { canvas, kFit } from "./view";
 /** Below this zoom a card's rows cannot be read, and only its name is drawn. */
 const kFarZoom = 0.4;
 
+/** With more nodes than this, only those in view are in the document. */
+const kMostKept = 60;
+
+/** During a drag, a sheet over the canvas spares the browser finding what is under the pointer. */
+function shield(on: boolean): void {
+  canvas.element?.toggleAttribute("data-shielded", on);
+}
+
 function withSelection(ids: string[], changes: (NodeChange | EdgeChange)[]): string[] {
   const selections = changes.filter((change) => change.type === "select");
   if (selections.length === 0) return ids;
@@ -69,6 +77,10 @@ const kSettings: ReactFlowProps<CardNode, Wire> = {
   connectionRadius: 10,
   selectionMode: SelectionMode.Partial,
   onInit: (flow) => (canvas.flow = flow),
+  onMove: (event) => {
+    if (event?.type === "mousemove") shield(true);
+  },
+  onMoveEnd: () => shield(false),
   onConnectStart: (_, start) => void startWire(start),
   onConnectEnd: (event, end) => void endWire(event, end),
   onEdgesChange: (changes) => {
@@ -103,7 +115,9 @@ function useDragging(): [Places, (changes: NodeChange<CardNode>[]) => void] {
       moved.flatMap(({ id, position }) => (position ? [[id, position] as const] : [])),
     );
     setDragged(places);
-    if (moved.some((change) => change.dragging)) return;
+    const dragging = moved.some((change) => change.dragging);
+    shield(dragging);
+    if (dragging) return;
     void apply(moves(places)).then(() => setDragged((now) => (now === places ? new Map() : now)));
   }, []);
   return [dragged, onNodesChange];
@@ -133,6 +147,7 @@ export function GraphView() {
         edges={wires}
         onNodesChange={onNodesChange}
         fitView={fitsAtFirst}
+        onlyRenderVisibleElements={nodes.length > kMostKept}
       >
         {!far && <Background gap={24} />}
         <Controls showInteractive={false} fitViewOptions={kFit} position="bottom-right" />

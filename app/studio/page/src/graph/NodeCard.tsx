@@ -10,11 +10,11 @@ import { cardOf, type Row } from "./card";
 import { categoryColor, typeColor } from "./colors";
 import { type CardNode, kOutput } from "./elements";
 
-function RowValue({ row: { attribute, links }, node }: { row: Row; node: GraphNode }) {
+function RowValue({ row: { key, attribute, links }, node }: { row: Row; node: GraphNode }) {
   const nodes = useStudio.getState().nodes;
   const outside = links.find((link) => nodes.get(link.from)?.scope !== node.scope);
   if (outside) return <span className="value">${outside.path}</span>;
-  if (!attribute) return <span className="value mono">{node.code}</span>;
+  if (!attribute) return key === "code" && <span className="value mono">{node.code}</span>;
   if (links.length > 0) return null;
   const swatch = swatchOf(attribute);
   if (swatch) return <span className="swatch" style={{ background: swatch }} />;
@@ -25,7 +25,7 @@ function CardRow({ row, node, fits }: { row: Row; node: GraphNode; fits?: boolea
   const { attribute, key, links } = row;
   const color = attribute ? typeColor(attribute.type) : "var(--muted)";
   return (
-    <div className="row" data-key={key} data-given={attribute?.given} data-fits={fits}>
+    <div className="row" data-key={attribute?.key} data-given={attribute?.given} data-fits={fits}>
       <Handle
         id={key}
         type="target"
@@ -51,7 +51,7 @@ const Card = memo(function Card({ node, ...badges }: CardNode["data"]) {
       data-node={node.id}
       data-state={node.state}
       data-failing={badges.failing}
-      title={badges.problem}
+      title={badges.problem ?? node.name}
     >
       <header style={{ background: badges.heat ?? categoryColor(node.category) }}>
         <span className="name">{node.name}</span>

@@ -13,7 +13,7 @@ const kUsualRows = 5;
 export interface Row {
   key: string;
   links: Link[];
-  /** None for the row of what code reads. */
+  /** None for the rows of what code and presets read. */
   attribute?: Attribute;
 }
 
@@ -41,7 +41,10 @@ function makeCard(node: GraphNode): Card {
   const rows: Row[] = visible
     .filter((attribute) => chosen.has(attribute))
     .map((attribute) => ({ key: attribute.key, links: attribute.links, attribute }));
-  if (node.code !== undefined) rows.unshift({ key: "code", links: node.codeLinks ?? [] });
+  const readBy = (preset: boolean) =>
+    node.codeLinks?.filter(({ key }) => (key?.startsWith("preset") ?? false) === preset) ?? [];
+  if (node.code !== undefined) rows.unshift({ key: "code", links: readBy(false) });
+  if (readBy(true).length > 0) rows.push({ key: "preset", links: readBy(true) });
   const more = visible.length - chosen.size;
   const lines = rows.length + (more > 0 ? 1 : 0);
   return { rows, more, height: kHeaderHeight + lines * kRowHeight + kFootHeight };

@@ -81,7 +81,7 @@ interface Drop {
 }
 
 async function dropOutput(from: NodeId, { at, node, key, asks }: Drop): Promise<void> {
-  if (node !== undefined && key !== undefined && key !== "code") {
+  if (node !== undefined && key !== undefined) {
     await connect(from, { node, key }, at, asks);
     return;
   }
