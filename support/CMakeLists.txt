@@ -1,6 +1,6 @@
 traxlab_library(support
   SOURCES choices.cc confinement.cc data_directory.cc file_draft.cc files.cc hash.cc
-          named_file.cc process.cc worker_pool.cc
+          named_file.cc process.cc recent_work.cc worker_pool.cc
   PUBLIC fmt::fmt
   PRIVATE PkgConfig::XxHash $<BUILD_INTERFACE:traxlab_data_location>)
 traxlab_data_location(${PROJECT_SOURCE_DIR})

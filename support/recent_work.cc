@@ -54,12 +54,14 @@ const std::any* recent_work::find(const std::string& key) {
 void recent_work::keep(std::string key, std::any result, const Footprint& footprint) {
   constexpr std::size_t kMostResults = 1000;
   if (footprint.bytes > most_kept_bytes) return;
-  kept_results.push_front({std::move(key), std::move(result), footprint, stamp_of(footprint.files)});
+  kept_results.push_front(
+      {std::move(key), std::move(result), footprint, stamp_of(footprint.files)});
   std::size_t bytes = 0, count = 0;
   kept_results.erase(std::ranges::find_if(kept_results,
                                           [&](const KeptResult& each) {
                                             bytes += each.footprint.bytes;
-                                            return bytes > most_kept_bytes || ++count > kMostResults;
+                                            return bytes > most_kept_bytes ||
+                                                   ++count > kMostResults;
                                           }),
                      kept_results.end());
 }

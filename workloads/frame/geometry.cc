@@ -7,6 +7,8 @@
 #include <cstring>
 
 #include "compiler/graph/graph.hpp"
+#include "support/hash.hpp"
+#include "support/recent_work.hpp"
 #include "workloads/programs/material/table_format.hpp"
 #include "workloads/scene/scene.hpp"
 
@@ -85,6 +87,20 @@ std::uint64_t most_map_words(std::uint64_t triangles, const std::vector<Placemen
   return words;
 }
 
+template <class Item>
+std::string hash_of_items(const std::vector<Item>& items) {
+  return content_hash({reinterpret_cast<const char*>(items.data()), std::span(items).size_bytes()});
+}
+
+scene::Bvh bvh_of(const Mesh& mesh) {
+  return recall(
+      [&] { return "bvh " + hash_of_items(mesh.positions) + hash_of_items(mesh.triangles); },
+      [&] { return scene::build_bvh(mesh); },
+      [](const scene::Bvh& bvh) {
+        return Footprint{std::span(bvh.nodes).size_bytes() + std::span(bvh.order).size_bytes()};
+      });
+}
+
 }  // namespace
 
 Geometry::Geometry(std::vector<Placement> placements) : placements_(std::move(placements)) {
@@ -129,7 +145,7 @@ pass_format::Layer Geometry::use(const std::vector<Placement>& placements, Memor
 void Geometry::write(Memory memory) {
   scene::Scene scene;
   for (const Placement& placement : placements_) append_placed(scene.mesh, placement);
-  scene.bvh = scene::build_bvh(scene.mesh);
+  scene.bvh = bvh_of(scene.mesh);
   // Boxes are padded for rays that start as far away as the eye.
   const scene::Box bounds = scene.bvh.nodes.front().box;
   scene.view.eye = bounds.high + Vec3{8, 8, 8} * largest(bounds.size());

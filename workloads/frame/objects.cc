@@ -6,6 +6,7 @@
 
 #include "support/error.hpp"
 #include "support/named_file.hpp"
+#include "support/recent_work.hpp"
 #include "workloads/frame/shapes.hpp"
 #include "workloads/shading/scene_materials.hpp"
 
@@ -31,6 +32,28 @@ std::optional<graph::Port> look_of(const Attributes& owner) {
     if (has(name)) return owner.node().port(name);
   }
   return std::nullopt;
+}
+
+scene::Mesh read_model_into(const std::filesystem::path& path, scene::LoadReport& report) {
+  constexpr std::size_t kUsualTriangleBytes = 100;
+  struct Read {
+    scene::Mesh mesh;
+    scene::LoadReport report;
+  };
+  Read read = recall(
+      [&] { return "model " + path.string(); },
+      [&] {
+        Read fresh;
+        fresh.mesh = scene::read_model(path, fresh.report, /*map_textures=*/false);
+        return fresh;
+      },
+      [](const Read& fresh) {
+        return Footprint{fresh.mesh.triangles.size() * kUsualTriangleBytes, fresh.report.files};
+      });
+  for (const std::filesystem::path& file : read.report.files) report.add_file(file);
+  std::ranges::move(read.report.warnings, std::back_inserter(report.warnings));
+  report.warnings.resize(std::min(report.warnings.size(), scene::LoadReport::kMaxWarnings));
+  return std::move(read.mesh);
 }
 
 }  // namespace
@@ -107,7 +130,7 @@ const Objects::Model& Objects::model_of(const Attributes& object) {
     model.mesh = make_shape(static_cast<Shape>(shape), detail, needs_vertices);
   } else {
     try {
-      model.mesh = scene::read_model(path, report_, /*map_textures=*/false);
+      model.mesh = read_model_into(path, report_);
     } catch (const InputError& error) {
       object.refuse("model", fmt::format("cannot be loaded: {}", error.what()));
     }

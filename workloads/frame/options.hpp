@@ -21,10 +21,9 @@ struct Options {
   std::uint32_t first_frame = 0;
   std::uint32_t frames = 0;
   float fps = 0;
-  /// Makes arguments of the attributes that are left at their defaults, so that giving one compiles
-  /// nothing. The code is slower, and what would have been folded away may change a picture's
-  /// noise.
-  bool keeps_defaults = false;
+  /// For an editor. Attributes at their defaults are arguments too, so giving one compiles nothing.
+  /// The code is slower, its noise may differ, and a profile of it cannot be trusted.
+  bool is_draft = false;
   /// Only the form of the BVH and its triangles, and the epsilon, count.
   scene::LayoutOptions layout = {};
 };

@@ -88,7 +88,7 @@ bool have_same_meshes(const std::vector<Placement>& a, const std::vector<Placeme
 Planner::Planner(const graph::Graph& graph, mdl::Loader& loader, const Options& options)
     : graph_(graph),
       options_(options),
-      kernels_(graph, loader, options.keeps_defaults),
+      kernels_(graph, loader, options.is_draft),
       objects_(graph, loader, kernels_),
       all_lights_(find_lights(graph)) {
   std::string_view path = options.show;

@@ -57,7 +57,7 @@ Renderer::Renderer(const graph::Graph& graph, mdl::Loader& loader, const Options
   // The second time, a camera knows whether any later frame reads its depths.
   const bool remembers = survey(options.first_frame);
   if (remembers || this->options().frames > 1) survey(remembers ? 0 : options.first_frame);
-  parts_->writer.linker().link(parts_->planner.objects().texture_spaces());
+  parts_->writer.linker().link(parts_->planner.objects().texture_spaces(), options.is_draft);
 }
 
 Renderer::~Renderer() = default;

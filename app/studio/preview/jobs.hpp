@@ -11,8 +11,6 @@ struct Workbench {
   Inbox inbox;
   Programs programs;
   Pace pace;
-  /// The last picture's own program was not yet built, so the next one's is unlikely to be.
-  bool needs_draft = true;
 };
 
 // Each answers the inbox's current request, until it is done or there is a newer one. It throws

@@ -20,6 +20,7 @@ constexpr double kGraceSeconds = 0.5;
 constexpr double kDragSeconds = 0.04;
 /// A picture is given up if it takes this many times longer than the smaller ones foretold.
 constexpr double kMostSurprise = 30;
+constexpr double kDraftSlowness = 1.5;
 constexpr std::uint32_t kMostFramesPlayed = 240;
 
 constexpr const char* kSubjectNames[] = {"frame", "value", "ball", "standIn"};
@@ -43,21 +44,21 @@ class PictureJob {
         steps_(steps_towards(subject.full())) {}
 
   void refine() {
-    std::size_t step = bench_.pace.furthest(steps_, 0, kFirstSeconds);
-    if (!draw_first(step)) return;
-    if (!has_final_) {
-      if (inbox_.has_newer(kDragSeconds)) return;
-      const Shot last = subject_.prepare({steps_.back()});
-      bench_.programs.start(last.program());
-      while (!has_final_) {
-        if (step + 1 == steps_.size()) {
-          say("compiling", 1);
-          if (bench_.programs.wait(last.program(), inbox_) == nullptr) return;
-        }
-        step = bench_.pace.furthest(steps_, std::min(step + 1, steps_.size() - 1), kLaterSeconds);
-        bench_.needs_draft = bench_.programs.find(last.program()) == nullptr;
-        if (!draw_later(step)) return;
-      }
+    if (!draw_first() || inbox_.current().view.playing || inbox_.has_newer(kDragSeconds)) return;
+    const Shot last = subject_.prepare({steps_.back()});
+    bench_.programs.start(last.program());
+    const Pace& pace = bench_.pace;
+    while (!has_final_) {
+      const std::size_t next =
+          pace.furthest(steps_, std::min(step_ + 1, steps_.size() - 1), kLaterSeconds);
+      // A long draft would only delay the program that does it better.
+      const bool drafts =
+          bench_.programs.find(last.program()) == nullptr && next > step_ &&
+          (steps_[next].samples == 1 || pace.seconds_for(steps_[next]) < kLaterSeconds);
+      if (!drafts && program_of(last) == nullptr) return;
+      take_ = {steps_[step_ = next], drafts ? Take::Code::kDraft : Take::Code::kHost};
+      if (inbox_.has_newer()) return;
+      if (!(is_final() ? draw_later(last) : draw_later(subject_.prepare(take_)))) return;
     }
     say("done", 1);
   }
@@ -69,8 +70,7 @@ class PictureJob {
     wanted_frame_ = subject_.frame_at(inbox_.current().view.time);
     take_.frames = std::min(std::max(end, wanted_frame_ + 1) - wanted_frame_, kMostFramesPlayed);
     end_frame_ = wanted_frame_ + take_.frames;
-    std::size_t step = bench_.pace.furthest(steps_, 0, kFirstSeconds);
-    draw_first(step);
+    draw_first();
   }
 
  private:
@@ -78,39 +78,43 @@ class PictureJob {
     inbox_.send(status_message(WorkerRole::kPicture, state, {}, progress, seconds));
   }
 
+  bool is_final() const {
+    return take_.code == Take::Code::kHost && take_.quality == steps_.back();
+  }
+
+  /// Null if a newer request comes before it is built.
+  const toolchain::CompiledProgram* program_of(const Shot& shot) {
+    if (bench_.programs.find(shot.program()) == nullptr) say("compiling");
+    return bench_.programs.wait(shot.program(), inbox_);
+  }
+
   // Each of these returns whether it has sent its picture.
 
-  bool draw_first(std::size_t& step) {
-    take_.quality = steps_[step];
-    if (!bench_.needs_draft && take_.frames == 1) {
-      const Shot shot = subject_.prepare(take_);
-      if (const auto* program = bench_.programs.find(shot.program())) {
-        return draw(shot, *program, kGraceSeconds);
-      }
-    }
-    bench_.needs_draft = true;
+  bool draw_first() {
+    step_ = bench_.pace.furthest(steps_, 0, kFirstSeconds);
+    take_.quality = steps_[step_];
     take_.code = Take::Code::kDraft;
     Shot shot = subject_.prepare(take_);
-    const toolchain::CompiledProgram* program = bench_.programs.find(shot.program());
-    if (program == nullptr) {
-      say("compiling");
+    if (bench_.programs.find(shot.program()) == nullptr) {
       bench_.programs.start(shot.program());
       bench_.pace = {};
       take_.quality = steps_.front();
-      if (std::exchange(step, 0) != 0) shot = subject_.prepare(take_);
-      program = bench_.programs.wait(shot.program(), inbox_);
+      if (std::exchange(step_, 0) != 0) shot = subject_.prepare(take_);
     }
+    const toolchain::CompiledProgram* const program = program_of(shot);
     return program != nullptr && draw(shot, *program, kGraceSeconds);
   }
 
-  bool draw_later(std::size_t step) {
-    if (inbox_.has_newer()) return false;
-    take_ = {steps_[step], bench_.needs_draft ? Take::Code::kDraft : Take::Code::kHost};
-    say("running", static_cast<double>(step + 1) / static_cast<double>(steps_.size()),
+  bool draw_later(const Shot& shot) {
+    const toolchain::CompiledProgram* const program = program_of(shot);
+    if (program == nullptr) return false;
+    say("running", static_cast<double>(step_ + 1) / static_cast<double>(steps_.size()),
         bench_.pace.seconds_for(take_.quality));
-    const Shot shot = subject_.prepare(take_);
-    const toolchain::CompiledProgram* const program = bench_.programs.wait(shot.program(), inbox_);
-    return program != nullptr && draw(shot, *program, 0);
+    const auto humbly = [&] {
+      lower_priority(Priority::kRefining);
+      return draw(shot, *program, 0);
+    };
+    return std::async(std::launch::async, humbly).get();
   }
 
   bool draw(const Shot& shot, const toolchain::CompiledProgram& program, double grace) {
@@ -126,7 +130,9 @@ class PictureJob {
     const app::Stopwatch stopwatch;
     inbox_.allow(grace, limit_);
     app::Outcome outcome = app::run_on_host(std::move(workload), machine_, 0, watchers);
-    if (take_.frames == 1) bench_.pace.note(take_.quality, stopwatch.seconds());
+    const double as_draft =
+        stopwatch.seconds() * (take_.code == Take::Code::kDraft ? 1 : kDraftSlowness);
+    if (take_.frames == 1) bench_.pace.note(take_.quality, as_draft);
     if (outcome.record.fault) {
       throw InputError("The kernel crashed: " + outcome.record.fault->cause + ".");
     }
@@ -157,7 +163,7 @@ class PictureJob {
   }
 
   void send(const Shot& shot, scene::Picture picture) {
-    has_final_ = take_.code == Take::Code::kHost && take_.quality == steps_.back();
+    has_final_ = is_final();
     std::vector<std::string> warnings = subject_.warnings();
     if (shot.renderer) std::ranges::copy(shot.renderer->warnings(), std::back_inserter(warnings));
     nlohmann::json header = {{"type", "preview.picture"},
@@ -179,6 +185,7 @@ class PictureJob {
   Inbox& inbox_;
   const std::vector<Quality> steps_;
   const sim::Machine machine_ = app::MachineOptions().draft().finish();
+  std::size_t step_ = 0;
   Take take_;
   double limit_ = 0;
   bool has_final_ = false;

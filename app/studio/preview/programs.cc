@@ -52,7 +52,8 @@ void Programs::start(const app::ProgramOptions& program) {
   app::ProgramOptions own = program;
   own.compile.interrupt = &interrupt_;
   build_ = std::async(std::launch::async, [own = std::move(own)] {
-    if (!own.compile.is_draft) yield_to_the_preview();
+    const bool is_for_host = own.compile.target == toolchain::Target::kNative;
+    if (is_for_host && !own.compile.is_draft) lower_priority(Priority::kRefining);
     return app::build_program(own);
   });
 }
@@ -67,9 +68,9 @@ const toolchain::CompiledProgram* Programs::wait(const app::ProgramOptions& prog
   return find(program);
 }
 
-void yield_to_the_preview() {
-  constexpr int kNiceness = 10;
-  setpriority(PRIO_PROCESS, 0, kNiceness);  // on Linux, each thread has its own
+void lower_priority(Priority priority) {
+  // On Linux, each thread has its own.
+  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + static_cast<int>(priority));
 }
 
 }  // namespace traxlab::studio

@@ -33,7 +33,10 @@ class Programs {
   std::future<toolchain::CompiledProgram> build_;
 };
 
-/// For this thread and all that it starts.
-void yield_to_the_preview();
+/// Below that of the first picture after an edit. Each is added to the niceness.
+enum class Priority : std::uint8_t { kCost = 5, kRefining = 10 };
+
+/// For this thread and all that it starts. It cannot be raised again.
+void lower_priority(Priority priority);
 
 }  // namespace traxlab::studio

@@ -17,7 +17,7 @@ namespace traxlab::studio {
 namespace {
 
 /// Of what the file gives no size to.
-constexpr Quality kUsualQuality = {256, 256, 32};
+constexpr Quality kUsualQuality = {256, 256, 16};
 constexpr double kLongestSide = 4096;
 constexpr double kLastFrame = 100'000;
 
@@ -205,7 +205,7 @@ Shot Subject::prepare(const Take& take) const {
   } else {
     auto options = app::parse_render_command(arguments(take)).value_or(app::FrameCommandOptions());
     options.run.workload.hashes_inputs = false;
-    options.frame.keeps_defaults = is_draft;
+    options.frame.is_draft = is_draft;
     shot.renderer = std::make_unique<frame::Renderer>(graph_, loader_, options.frame);
     app::use_renderer(graph_, *shot.renderer, options);
     shot.run = std::move(options.run);

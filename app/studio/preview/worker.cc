@@ -7,12 +7,14 @@
 
 #include "app/studio/preview/jobs.hpp"
 #include "support/confinement.hpp"
+#include "support/recent_work.hpp"
 
 namespace traxlab::studio {
 namespace {
 
 /// A simulation waits until the user has paused for this long.
 constexpr double kPauseSeconds = 0.15;
+constexpr std::size_t kMostKeptBytes = std::size_t{1} << 29;
 
 class Worker {
  public:
@@ -46,6 +48,7 @@ class Worker {
     if (!loader_) confine(request.settings);
     if (!loader_ || request.generation != generation_) {
       loader_.emplace(request.settings.mdl_paths);
+      keep_recent_work(kMostKeptBytes);
       generation_ = request.generation;
     }
     const Subject subject(request, *loader_);
@@ -75,7 +78,7 @@ app::Exit worker_command(const app::Arguments& arguments) {
     if (!has_server || arguments != app::Arguments{name_of(role)}) continue;
     // In a group of its own it is killed with all that it starts, and Ctrl-C is left to the server.
     setpgid(0, 0);
-    if (role == WorkerRole::kCost) yield_to_the_preview();
+    if (role == WorkerRole::kCost) lower_priority(Priority::kCost);
     Worker(role).serve();
   }
   throw InputError("only `traxlab studio` can start this");

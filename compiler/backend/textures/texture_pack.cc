@@ -10,7 +10,9 @@
 #include "compiler/backend/measured/measurement.hpp"
 #include "compiler/backend/textures/image_file.hpp"
 #include "compiler/backend/textures/image_set.hpp"
+#include "compiler/material/resource_digest.hpp"
 #include "support/error.hpp"
+#include "support/recent_work.hpp"
 #include "support/worker_pool.hpp"
 
 namespace traxlab::backend {
@@ -186,7 +188,11 @@ class Packer {
 }  // namespace
 
 TexturePack pack_textures(const material::ResourceTable& resources, bool mipmaps) {
-  return Packer(mipmaps).pack(resources);
+  return recall([&] { return fmt::format("textures {} {}", digest_of(resources).text(), mipmaps); },
+                [&] { return Packer(mipmaps).pack(resources); },
+                [](const TexturePack& pack) {
+                  return Footprint{pack.words.size() * sizeof(std::uint32_t), pack.files};
+                });
 }
 
 }  // namespace traxlab::backend

@@ -5,6 +5,7 @@
 
 #include "support/files.hpp"
 #include "tests/app/studio/preview/viewer.hpp"
+#include "workloads/scene/picture.hpp"
 
 namespace traxlab::test {
 namespace {
@@ -157,6 +158,24 @@ TEST(Preview, ReadsChangedFilesAgain) {
   }
 }
 
+TEST(Preview, KeepsNoModelOrTextureThatHasChanged) {
+  Viewer viewer;
+  viewer.view({{"scale", 0.125}});
+  const auto middle = [&](const char* corner, float level, int edit) {
+    viewer.folder.write("a.obj", fmt::format("v -2 -2 0\nv 2 -2 0\nv {} 0\nf 1 2 3\n", corner));
+    scene::write_image(viewer.folder / "a.png", {1, 1, {level, level, level}});
+    // With another text, the worker is not told that files have changed.
+    viewer.edit(fmt::format(R"(
+  a: {{type: object, model: a.obj, shader: {{type: image, texture: a.png}}}}
+  eye: {{type: camera, near: 0.{}}})",
+                            edit));
+    return viewer.await({{"type", "preview.picture"}}).rgb.at(3 * (16 * 8 + 8));
+  };
+  EXPECT_EQ(middle("0 2", 1, 1), 255);
+  EXPECT_EQ(middle("0 2", 0.5, 2), 127);
+  EXPECT_EQ(middle("0 -1.5", 0.5, 3), 0);
+}
+
 void expect_cost_as_saved(const Viewer& viewer, const json& cost) {
   viewer.run_saved(cost, "--json saved.json");
   const json record = json::parse(read_file(viewer.folder / "saved.json"));
@@ -193,7 +212,7 @@ TEST(Cost, OfAMaterialIsTheCommands) {
   viewer.view({{"simulate", true}, {"costPixels", 0}, {"scale", 1.0 / 64}});
   viewer.edit(kMaterial);
   const json cost = viewer.cost();
-  EXPECT_EQ(cost["samples"], 32);
+  EXPECT_EQ(cost["samples"], 16);
   expect_cost_as_saved(viewer, cost);
 }
 
