@@ -158,7 +158,8 @@ async def row(traxlab: Path, name: str, scratch: Path, edits: int) -> list[str]:
         if not case.wire:
             return cells + ["", "", ""]
         await page.settle()
-        picture, cost, final = map(max, zip(*[await rewire(page, case, i) for i in range(edits)]))
+        runs = [await rewire(page, case, number) for number in range(edits)]
+    picture, cost, final = (max(run[column] for run in runs) for column in range(3))
     return cells + [against(picture, PICTURE_TARGET_S, f"{picture:.2f}"),
                     against(cost, COST_TARGET_S, f"{cost:.1f}"), f"{final:.1f}"]
 

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "support/hash.hpp"
+#include "support/recent_work.hpp"
 #include "tests/support/test_files.hpp"
 
 namespace traxlab {
@@ -15,6 +16,31 @@ TEST(Hash, MatchesTheValuePublishedWithXxHash) {
 
 TEST(Process, PassesArgumentsAsText) {
   EXPECT_EQ(run_process({{"echo", "$HOME; *", "'"}}).output, "$HOME; * '\n");
+}
+
+TEST(Process, IsKilledByAnInterruptAndOnlyThen) {
+  std::atomic<bool> interrupt = false;
+  EXPECT_EQ(run_process({.arguments = {"echo", "a"}, .interrupt = &interrupt}).output, "a\n");
+  interrupt = true;
+  EXPECT_EQ(run_process({.arguments = {"sleep", "500"}, .interrupt = &interrupt}).status.signal,
+            SIGKILL);
+}
+
+TEST(RecentWork, KeepsWhatWasLastUsedUpToItsSize) {
+  std::string made;
+  const auto use = [&](const std::string& keys) {
+    for (const char key : keys) {
+      const char got =
+          recall([&] { return std::string(1, key); }, [&] { return (made += key).back(); },
+                 [](char) { return Footprint{10}; });
+      EXPECT_EQ(got, key);
+    }
+    return std::exchange(made, "");
+  };
+  EXPECT_EQ(use("aa"), "aa");
+  keep_recent_work(25);
+  EXPECT_EQ(use("abacab"), "abcb");
+  keep_recent_work(0);
 }
 
 TEST(Process, KeepsItsStreamsApartWhateverTheirSize) {

@@ -86,15 +86,15 @@ json cost_message(const app::Record& record, const app::ProfileRecord& profile) 
 
 }  // namespace
 
-void simulate_cost(const Subject& subject, Workbench& bench) {
-  Inbox& inbox = bench.inbox;
+void simulate_cost(const Subject& subject, WorkerState& state) {
+  Inbox& inbox = state.inbox;
   const PreviewView& view = inbox.current().view;
   const Take take = {cost_quality(subject.full(), view.cost_pixels), Take::Code::kChip};
   Shot shot = subject.prepare(take);
-  if (bench.programs.find(shot.program()) == nullptr) {
+  if (state.programs.find(shot.program()) == nullptr) {
     inbox.send(status_message(WorkerRole::kCost, "compiling"));
   }
-  const toolchain::CompiledProgram* const program = bench.programs.wait(shot.program(), inbox);
+  const toolchain::CompiledProgram* const program = state.programs.wait(shot.program(), inbox);
   if (program == nullptr || inbox.has_newer()) return;
 
   app::Workload workload = app::prepare_workload(shot.run.workload, std::nullopt, *program);

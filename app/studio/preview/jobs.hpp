@@ -7,7 +7,7 @@
 namespace traxlab::studio {
 
 /// What a worker keeps from one request to the next.
-struct Workbench {
+struct WorkerState {
   Inbox inbox;
   Programs programs;
   Pace pace;
@@ -16,7 +16,7 @@ struct Workbench {
 // Each answers the inbox's current request, until it is done or there is a newer one. It throws
 // what the user should be told.
 
-void draw_pictures(const Subject& subject, Workbench& bench);
-void simulate_cost(const Subject& subject, Workbench& bench);
+void draw_pictures(const Subject& subject, WorkerState& state);
+void simulate_cost(const Subject& subject, WorkerState& state);
 
 }  // namespace traxlab::studio

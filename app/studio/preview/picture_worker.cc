@@ -37,23 +37,23 @@ std::string rgba_of(scene::Picture picture) {
 
 class PictureJob {
  public:
-  PictureJob(const Subject& subject, Workbench& bench)
+  PictureJob(const Subject& subject, WorkerState& state)
       : subject_(subject),
-        bench_(bench),
-        inbox_(bench.inbox),
+        state_(state),
+        inbox_(state.inbox),
         steps_(steps_towards(subject.full())) {}
 
   void refine() {
     if (!draw_first() || inbox_.current().view.playing || inbox_.has_newer(kDragSeconds)) return;
     const Shot last = subject_.prepare({steps_.back()});
-    bench_.programs.start(last.program());
-    const Pace& pace = bench_.pace;
+    state_.programs.start(last.program());
+    const Pace& pace = state_.pace;
     while (!has_final_) {
       const std::size_t next =
           pace.furthest(steps_, std::min(step_ + 1, steps_.size() - 1), kLaterSeconds);
       // A long draft would only delay the program that does it better.
       const bool drafts =
-          bench_.programs.find(last.program()) == nullptr && next > step_ &&
+          state_.programs.find(last.program()) == nullptr && next > step_ &&
           (steps_[next].samples == 1 || pace.seconds_for(steps_[next]) < kLaterSeconds);
       if (!drafts && program_of(last) == nullptr) return;
       take_ = {steps_[step_ = next], drafts ? Take::Code::kDraft : Take::Code::kHost};
@@ -74,8 +74,8 @@ class PictureJob {
   }
 
  private:
-  void say(std::string_view state, double progress = 0, double seconds = 0) const {
-    inbox_.send(status_message(WorkerRole::kPicture, state, {}, progress, seconds));
+  void say(std::string_view stage, double progress = 0, double seconds = 0) const {
+    inbox_.send(status_message(WorkerRole::kPicture, stage, {}, progress, seconds));
   }
 
   bool is_final() const {
@@ -84,20 +84,20 @@ class PictureJob {
 
   /// Null if a newer request comes before it is built.
   const toolchain::CompiledProgram* program_of(const Shot& shot) {
-    if (bench_.programs.find(shot.program()) == nullptr) say("compiling");
-    return bench_.programs.wait(shot.program(), inbox_);
+    if (state_.programs.find(shot.program()) == nullptr) say("compiling");
+    return state_.programs.wait(shot.program(), inbox_);
   }
 
   // Each of these returns whether it has sent its picture.
 
   bool draw_first() {
-    step_ = bench_.pace.furthest(steps_, 0, kFirstSeconds);
+    step_ = state_.pace.furthest(steps_, 0, kFirstSeconds);
     take_.quality = steps_[step_];
     take_.code = Take::Code::kDraft;
     Shot shot = subject_.prepare(take_);
-    if (bench_.programs.find(shot.program()) == nullptr) {
-      bench_.programs.start(shot.program());
-      bench_.pace = {};
+    if (state_.programs.find(shot.program()) == nullptr) {
+      state_.programs.start(shot.program());
+      state_.pace = {};
       take_.quality = steps_.front();
       if (std::exchange(step_, 0) != 0) shot = subject_.prepare(take_);
     }
@@ -109,7 +109,7 @@ class PictureJob {
     const toolchain::CompiledProgram* const program = program_of(shot);
     if (program == nullptr) return false;
     say("running", static_cast<double>(step_ + 1) / static_cast<double>(steps_.size()),
-        bench_.pace.seconds_for(take_.quality));
+        state_.pace.seconds_for(take_.quality));
     const auto humbly = [&] {
       lower_priority(Priority::kRefining);
       return draw(shot, *program, 0);
@@ -121,7 +121,7 @@ class PictureJob {
     constexpr double kLaunchesInPatience = 100;
     const double launches = shot.renderer ? static_cast<double>(shot.renderer->launch_count()) : 1;
     limit_ = inbox_.current().settings.patience_seconds * (1 + launches / kLaunchesInPatience) +
-             kMostSurprise * bench_.pace.seconds_for(take_.quality);
+             kMostSurprise * state_.pace.seconds_for(take_.quality);
     app::Workload workload = app::prepare_workload(shot.run.workload, std::nullopt, program);
     app::Watchers watchers = {.interrupt = &inbox_.interrupt()};
     watchers.on_frame = [&](std::uint32_t frame, scene::Picture picture) {
@@ -132,7 +132,7 @@ class PictureJob {
     app::Outcome outcome = app::run_on_host(std::move(workload), machine_, 0, watchers);
     const double as_draft =
         stopwatch.seconds() * (take_.code == Take::Code::kDraft ? 1 : kDraftSlowness);
-    if (take_.frames == 1) bench_.pace.note(take_.quality, as_draft);
+    if (take_.frames == 1) state_.pace.note(take_.quality, as_draft);
     if (outcome.record.fault) {
       throw InputError("The kernel crashed: " + outcome.record.fault->cause + ".");
     }
@@ -141,7 +141,7 @@ class PictureJob {
       return true;
     }
     if (inbox_.has_newer()) return false;
-    bench_.pace = {};
+    state_.pace = {};
     throw InputError(
         fmt::format("The kernel was stopped after {:.0f} s on a {} x {} picture. Is there a loop "
                     "that never ends?",
@@ -181,7 +181,7 @@ class PictureJob {
   }
 
   const Subject& subject_;
-  Workbench& bench_;
+  WorkerState& state_;
   Inbox& inbox_;
   const std::vector<Quality> steps_;
   const sim::Machine machine_ = app::MachineOptions().draft().finish();
@@ -194,9 +194,9 @@ class PictureJob {
 
 }  // namespace
 
-void draw_pictures(const Subject& subject, Workbench& bench) {
-  PictureJob job(subject, bench);
-  const bool plays = bench.inbox.current().view.playing && subject.kind() != Subject::Kind::kBall;
+void draw_pictures(const Subject& subject, WorkerState& state) {
+  PictureJob job(subject, state);
+  const bool plays = state.inbox.current().view.playing && subject.kind() != Subject::Kind::kBall;
   plays ? job.play() : job.refine();
 }
 

@@ -22,11 +22,11 @@ class Worker {
 
   [[noreturn]] void serve() {
     for (;;) {
-      bench_.inbox.take();
+      state_.inbox.take();
       // The server shows what is here if this process dies.
       static_cast<void>(ftruncate(STDERR_FILENO, 0) == 0);
       try {
-        answer(bench_.inbox.current());
+        answer(state_.inbox.current());
       } catch (const std::bad_alloc&) {
         say("error", "This computer has too little memory for that scene, picture or machine.");
       } catch (const std::exception& error) {
@@ -36,15 +36,15 @@ class Worker {
   }
 
  private:
-  void say(std::string_view state, std::string_view text = {}) const {
-    bench_.inbox.send(status_message(role_, state, text));
+  void say(std::string_view stage, std::string_view text = {}) const {
+    state_.inbox.send(status_message(role_, stage, text));
   }
 
   void answer(const WorkRequest& request) {
     const bool is_cost = role_ == WorkerRole::kCost;
     if (is_cost && (!request.view.simulate || request.view.playing)) return say("off");
     say("running");
-    if (is_cost && bench_.inbox.has_newer(kPauseSeconds)) return;
+    if (is_cost && state_.inbox.has_newer(kPauseSeconds)) return;
     if (!loader_) confine(request.settings);
     if (!loader_ || request.generation != generation_) {
       loader_.emplace(request.settings.mdl_paths);
@@ -53,7 +53,7 @@ class Worker {
     }
     const Subject subject(request, *loader_);
     if (subject.is_empty()) return say("empty", "Add a node to see it here.");
-    is_cost ? simulate_cost(subject, bench_) : draw_pictures(subject, bench_);
+    is_cost ? simulate_cost(subject, state_) : draw_pictures(subject, state_);
   }
 
   void confine(const PreviewSettings& settings) const {
@@ -64,7 +64,7 @@ class Worker {
   }
 
   WorkerRole role_;
-  Workbench bench_;
+  WorkerState state_;
   std::optional<mdl::Loader> loader_;
   std::uint64_t generation_ = 0;
 };

@@ -153,6 +153,14 @@ TEST_F(GraphFormat, MakesArgumentsOfValuesButNotOfVariations) {
   EXPECT_NE(lowered({"ripple.shape=wave_square"}).material.hash(), first.material.hash());
 }
 
+TEST_F(GraphFormat, ASettingAddsANodeAndLeavesTheOutput) {
+  const Graph graph = load(kTunable, {"+twice={type: multiply, a: $gain, b: 2}", "gain=3"});
+  EXPECT_EQ(graph.value(graph.port("twice")).as_float(), 6);
+  EXPECT_EQ(graph.output().node->name, load(kTunable).output().node->name);
+  EXPECT_THAT([&] { load(kTunable, {"+tint={type: noise}"}); },
+              test::RefusesWith("there is a node 'tint' already"));
+}
+
 TEST_F(GraphFormat, FoldsOrKeepsValuesAsAsked) {
   const Graph graph = load(kTunable);
   EXPECT_TRUE(graph.lower(graph.output(), {.compile = {}}).material.root()->is_constant());
