@@ -87,6 +87,7 @@ struct ExrFile::Reader {
 };
 
 ExrFile::ExrFile(std::filesystem::path name, std::string_view bytes) : name_(std::move(name)) {
+  if (!bytes.starts_with("v/1\1")) throw InputError(name_, "not an EXR image");
   decoding(name_, [&] { reader_ = std::make_unique<Reader>(bytes); });
   const Imf::MultiPartInputFile& file = reader_->file;
   for (int i = 0; i < file.parts(); ++i) {

@@ -1,10 +1,12 @@
 #include "support/yaml_document.hpp"
 
 #include <yaml-cpp/depthguard.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <sstream>
+#include <utility>
 
 #include "support/error.hpp"
 #include "support/nesting.hpp"
@@ -52,6 +54,46 @@ void check_shape(const fs::path& file, std::string_view text) {
   }
 }
 
+/// yaml-cpp takes a comma outside all brackets for the start of a document, and never moves past
+/// it.
+struct StrayCommaFinder : YAML::EventHandler {
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (mark.pos == std::exchange(last_start, mark.pos)) {
+      throw YAML::ParserException(mark, "a comma outside all brackets");
+    }
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnScalar(const YAML::Mark&, const std::string&, YAML::anchor_t,
+                const std::string&) override {}
+  void OnSequenceStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
+                       YAML::EmitterStyle::value) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
+                  YAML::EmitterStyle::value) override {}
+  void OnMapEnd() override {}
+
+  int last_start = -1;
+};
+
+std::vector<YAML::Node> load_documents(const std::string& text) {
+  // The usual file is parsed only once: nothing but a marker can end a map in the first column.
+  const auto has = [&](const char* marker) { return text.find(marker) != std::string::npos; };
+  if (!trim(text).starts_with('{') && !has("\n---") && !has("\n...") && !has("\n%")) {
+    const YAML::Node root = YAML::Load(text);
+    if (root.IsMap() && root.Style() == YAML::EmitterStyle::Block && root.size() > 0 &&
+        root.Mark().column == 0 && root.begin()->first.IsScalar() &&
+        root.begin()->first.Mark().column == 0) {
+      return {root};
+    }
+  }
+  std::istringstream stream(text);
+  YAML::Parser parser(stream);
+  for (StrayCommaFinder finder; parser.HandleNextDocument(finder);) continue;
+  return YAML::LoadAll(text);
+}
+
 /// A Windows path in double quotes is the usual cause of a bad escape.
 std::string explained(const std::string& complaint) {
   const bool is_escape = complaint.starts_with(YAML::ErrorMsg::INVALID_ESCAPE) ||
@@ -69,7 +111,7 @@ YAML::Node parse_yaml_document(const fs::path& file, const std::string& text,
   check_shape(file, text);
   refuse_stray_marks(file, text);
   try {
-    std::vector<YAML::Node> documents = YAML::LoadAll(text);
+    std::vector<YAML::Node> documents = load_documents(text);
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
     if (documents.size() > 1) {
       throw InputError(file, line_of(documents[1].Mark()),

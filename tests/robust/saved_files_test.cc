@@ -97,6 +97,7 @@ TEST_P(SavedFile, GivesTheCleanResultOrNamesTheCause) {
   for (const char c : std::string_view(file.text)) utf16 += {c, '\0'};
   std::vector<std::pair<std::string, std::string>> refused = {{utf16, "save it as UTF-8"}};
   if (file.is_yaml) {
+    refused.emplace_back("{a: 1},", "a comma outside all brackets");
     refused.insert(refused.end(),
                    {{changed("\n  ", "\n\t"), "indented with a tab"},
                     {"```yaml\n" + std::string(file.text) + "```\n", "Markdown"},
