@@ -98,6 +98,14 @@ suite("the attribute editor", (it) => {
     await user.button("$soft").waitFor();
   });
 
+  const misspelt = graph("grain: {type: noise, scael: 3}");
+  it("marks a misspelt key, and removes it", misspelt, async (user) => {
+    await user.inspector.getByRole("group", { name: "scael" }).getByText(/scale/).waitFor();
+    await user.button("More for scael").click();
+    await user.edits(() => user.choose("Remove"));
+    assert.match(await user.save(), /grain: \{type: noise\}/);
+  });
+
   const code = graph("grain: {type: noise}", 'shine: {code: "0.5"}');
   it("shows an error at its place in code", code, async (user) => {
     await user.select("shine");

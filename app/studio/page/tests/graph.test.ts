@@ -40,7 +40,7 @@ suite("the node editor", (it) => {
 
     await user.drag(user.output("tint"), user.row("paint", "roughness"));
     await user.edits(() => user.choose("tint.g"));
-    await user.wire("tint", "paint.roughness").getByText(".g").waitFor();
+    await user.row("paint", "roughness").getByText(".g").waitFor();
     assert.match(await user.save(), /roughness: \$tint\.g/);
   });
 

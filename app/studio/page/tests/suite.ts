@@ -19,6 +19,7 @@ export function suite(title: string, declare: (it: Declare) => void): void {
   const cases: Parameters<Declare>[] = [];
   declare((...each) => cases.push(each));
   const wanted = cases.filter(([name]) => name.includes(process.argv[4] ?? ""));
+  assert(wanted.length > 0, "no test has that in its name");
   void test(title, async (context) => {
     const browser = await launchBrowser();
     try {

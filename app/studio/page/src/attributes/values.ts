@@ -75,6 +75,6 @@ export function brief({ given, value, type, text, default: fallback }: Attribute
   if (given === "keys") return "◆ keys";
   if (given === "code") return text ?? "";
   if (type.kind === "opaque" && isMap(value)) return "";
-  if (value === undefined) return fallback ?? "";
+  if (value === undefined) return text ?? fallback ?? "";
   return type.kind === "array" && Array.isArray(value) ? `[${value.length}]` : briefValue(value);
 }

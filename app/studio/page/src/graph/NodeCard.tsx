@@ -8,12 +8,14 @@ import type { GraphNode } from "../protocol";
 import { useStudio } from "../session/store";
 import { cardOf, type Row } from "./card";
 import { categoryColor, typeColor } from "./colors";
-import { type CardNode, kOutput } from "./elements";
+import { type CardNode, kOutput, wireLabel } from "./elements";
 
 function RowValue({ row: { key, attribute, links }, node }: { row: Row; node: GraphNode }) {
   const nodes = useStudio.getState().nodes;
   const outside = links.find((link) => nodes.get(link.from)?.scope !== node.scope);
   if (outside) return <span className="value">${outside.path}</span>;
+  const part = links.length === 1 && links.map(wireLabel)[0];
+  if (part) return <span className="value">{part}</span>;
   if (!attribute) return key === "code" && <span className="value mono">{node.code}</span>;
   if (links.length > 0) return null;
   const swatch = swatchOf(attribute);

@@ -47,7 +47,8 @@ export function cardNode(data: CardNode["data"], position: Point, selected: bool
   return { id, type: "card", data, position, selected, handles, measured: size, ...size };
 }
 
-function wireLabel(link: Link): string | undefined {
+/** What part is read, and into which component. It stands on the row, unless that has several wires. */
+export function wireLabel(link: Link): string | undefined {
   const steps = [link.attribute, link.steps].filter(Boolean).join(".");
   const read = (steps && `.${steps}`) + (link.previous ? "@previous" : "");
   const component = link.key?.split(".")[1];
@@ -70,7 +71,7 @@ export function wiresOf(nodes: GraphNode[]): Wire[] {
             sourceHandle: kOutput,
             target: node.id,
             targetHandle: row.key,
-            label: wireLabel(link),
+            label: row.links.length > 1 ? wireLabel(link) : undefined,
             ariaLabel: `${source.name} to ${node.name}.${row.key}`,
             className: indirect ? "indirect" : undefined,
             style: { stroke: typeColor(source.output) },
