@@ -12,7 +12,7 @@ namespace traxlab::studio {
 namespace {
 
 /// What the kernels of the first picture should take, and of a later one if it can skip steps.
-constexpr double kFirstSeconds = 0.02;
+constexpr double kFirstSeconds = 0.025;
 constexpr double kLaterSeconds = 0.2;
 /// A first picture goes on for this long though it is stale, or a drag would show none at all.
 constexpr double kGraceSeconds = 0.5;

@@ -33,6 +33,7 @@ std::size_t Pace::furthest(const std::vector<Quality>& steps, std::size_t first,
 }
 
 void Pace::note(const Quality& quality, double seconds) {
+  least_seconds_ = measured_work_ == 0 ? seconds : std::min(least_seconds_, seconds);
   // A small picture's time is mostly that of starting, so it counts only if it was a long one.
   constexpr double kLongSeconds = 0.045;
   if (quality.work() < measured_work_ && seconds < kLongSeconds) return;

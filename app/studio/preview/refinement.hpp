@@ -26,10 +26,13 @@ class Pace {
   /// The last of the steps from `first` on that should take no longer than `seconds`; or `first`.
   std::size_t furthest(const std::vector<Quality>& steps, std::size_t first, double seconds) const;
   /// 0 if nothing is known.
-  double seconds_for(const Quality& quality) const { return seconds_for_unit_ * quality.work(); }
+  double seconds_for(const Quality& quality) const {
+    return least_seconds_ + seconds_for_unit_ * quality.work();
+  }
   void note(const Quality& quality, double seconds);
 
  private:
+  double least_seconds_ = 0;  // of any picture: mostly that of starting its passes
   double seconds_for_unit_ = 0;
   double measured_work_ = 0;
 };
