@@ -34,7 +34,7 @@ class Programs {
 };
 
 /// Below that of the first picture after an edit. Each is added to the niceness.
-enum class Priority : std::uint8_t { kCost = 5, kRefining = 10 };
+enum class Priority : std::uint8_t { kCost = 3, kRefining = 6 };
 
 /// For this thread and all that it starts. It cannot be raised again.
 void lower_priority(Priority priority);
