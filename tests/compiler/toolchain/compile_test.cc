@@ -179,7 +179,7 @@ TEST_F(CompileTest, ExplainsWhatIsWrongWithAProgram) {
   expect_refusal(program("void trax_main() { stream_writei(1); }"), "no stream hardware");
   expect_refusal(program("char big[1 << 30]; void trax_main() { storei(big[loadi(0)]++, 0); }"),
                  "more than 16 MiB");
-  expect_refusal(program("#include <locale.h>"), "use printf");
+  expect_refusal(program("#include <iostream>"), "use printf");
   expect_refusal(program("#include <stdio.h>\nvoid trax_main() { fopen(\"a\", \"r\"); }"),
                  "for files use --data");
   CompileOptions twice = program("int f() { return 1; }\nvoid trax_main() {}");
