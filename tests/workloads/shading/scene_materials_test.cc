@@ -190,7 +190,8 @@ TEST(MtlMaterials, BumpByHeightsOrNormalsAsThePictureShows) {
       "newmtl a\nbump -bm 50 -clamp on heights.png\nnewmtl b\nmap_Bump -bm 1.0 normals.png\n"
       "newmtl c\nbump lost.png\nmap_bump m.mtl\n");
   scene::LoadReport report;
-  const auto file = folder.write("m.obj", "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  const auto file =
+      folder.write("m.obj", "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nusemtl b\nf 1 2 3");
   const std::vector<SceneMaterial> m = materials_of(scene::read_model(file, report, false));
   const test::Values values({input_of(m[0], "normal"), input_of(m[1], "normal")});
   // It rises by 0.2 in half of the picture, times 50 hundredths.
