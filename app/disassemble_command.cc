@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "app/commands.hpp"
-#include "app/terminal.hpp"
-#include "app/workload.hpp"
+#include "app/console/commands.hpp"
+#include "app/console/terminal.hpp"
+#include "app/workload/workload.hpp"
 #include "isa/disassembler.hpp"
 #include "isa/target/trax_layout.h"
 

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
-#include "app/commands.hpp"
-#include "app/run_options.hpp"
-#include "app/simtrax_flags.hpp"
-#include "app/summary.hpp"
-#include "app/text_table.hpp"
+#include "app/console/commands.hpp"
+#include "app/console/text_table.hpp"
+#include "app/record/summary.hpp"
+#include "app/workload/run_options.hpp"
+#include "app/workload/simtrax_flags.hpp"
 #include "sim/config/machine_text.hpp"
 #include "support/error.hpp"
 

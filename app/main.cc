@@ -4,12 +4,11 @@
 #include <cstring>
 #include <new>
 
-#include "app/command_table.hpp"
-#include "app/help/completion.hpp"
-#include "app/help/help.hpp"
-#include "app/record.hpp"
+#include "app/console/command_table.hpp"
+#include "app/console/completion.hpp"
+#include "app/console/help.hpp"
+#include "app/console/terminal.hpp"
 #include "app/studio/preview/worker.hpp"
-#include "app/terminal.hpp"
 #include "support/error.hpp"
 
 // The SystemC library refers to this, but only its own main() would call it.

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "app/command_line.hpp"
-#include "app/terminal.hpp"
-#include "app/text_table.hpp"
+#include "app/console/command_line.hpp"
+#include "app/console/terminal.hpp"
+#include "app/console/text_table.hpp"
 #include "compiler/toolchain/compile.hpp"
 #include "support/data_directory.hpp"
 #include "support/error.hpp"

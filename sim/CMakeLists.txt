@@ -18,10 +18,10 @@ traxlab_library(sim
     core/address_space.cc core/chip_operations.cc core/code.cc core/icaches.cc core/issue_loop.cc
     core/l1_cache.cc core/pipes.cc core/priorities.cc core/run_ahead.cc core/steps.cc core/tally.cc
     core/tm.cc core/tm_issue.cc core/tm_observe.cc core/tm_plug_ins.cc core/tm_traces.cc
-    core/walker.cc
+    core/profiler.cc core/walker.cc
     memory/global_memory.cc memory/global_registers.cc memory/l2_cache.cc memory/uncore.cc
     memory/zeroed_pages.cc
-    observe/profiler.cc observe/statistics.cc observe/timeline_recorder.cc
+    observe/statistics.cc observe/timeline_recorder.cc
   PUBLIC traxlab::dram traxlab::isa traxlab::units traxlab_systemc
   PRIVATE Threads::Threads)
 # Only Highway's headers are used.

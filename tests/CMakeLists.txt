@@ -36,3 +36,5 @@ add_subdirectory(app)
 add_subdirectory(labs)
 add_subdirectory(docs)
 add_subdirectory(limits)
+
+traxlab_python_test(layers tests.layers)

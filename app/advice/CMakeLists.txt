@@ -1,3 +1,1 @@
-traxlab_library(bottleneck SOURCES bottleneck.cc PUBLIC traxlab::config PRIVATE traxlab::cost)
-traxlab_library(advice SOURCES advise.cc remarks.cc PUBLIC traxlab::app
-  PRIVATE traxlab::bottleneck traxlab::elf)
+traxlab_library(advice SOURCES advise.cc remarks.cc PUBLIC traxlab::workload PRIVATE traxlab::elf)

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "app/advice/bottleneck.hpp"
-#include "app/progress.hpp"
-#include "app/record_json.hpp"
-#include "app/simulate.hpp"
-#include "app/summary.hpp"
-#include "app/text_table.hpp"
+#include "app/console/text_table.hpp"
+#include "app/record/bottleneck.hpp"
+#include "app/record/record_json.hpp"
+#include "app/record/summary.hpp"
+#include "app/workload/progress.hpp"
+#include "app/workload/simulate.hpp"
 #include "sim/config/validate.hpp"
 #include "support/error.hpp"
 #include "support/worker_pool.hpp"

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "app/terminal.hpp"
-#include "app/workload.hpp"
+#include "app/console/terminal.hpp"
+#include "app/workload/workload.hpp"
 
 namespace traxlab::app {
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-#include "app/text_table.hpp"
+#include "app/console/text_table.hpp"
 #include "isa/elf/elf_file.hpp"
 
 namespace traxlab::app {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "app/simulate.hpp"
+#include "app/workload/simulate.hpp"
 
 namespace traxlab::app {
 

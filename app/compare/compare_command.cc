@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/command_line.hpp"
-#include "app/commands.hpp"
 #include "app/compare/comparison.hpp"
 #include "app/compare/grading.hpp"
 #include "app/compare/sweep_points.hpp"
-#include "app/output_files.hpp"
+#include "app/console/command_line.hpp"
+#include "app/console/commands.hpp"
+#include "app/console/output_files.hpp"
 #include "app/profile/source_files.hpp"
-#include "app/record_json.hpp"
+#include "app/record/record_json.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <functional>
 
+#include "app/console/text_table.hpp"
 #include "app/profile/source_files.hpp"
-#include "app/summary.hpp"
-#include "app/text_table.hpp"
+#include "app/record/summary.hpp"
 #include "sim/config/machine_key.hpp"
 #include "sim/cost/unit_usage.hpp"
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "app/compare/profile_changes.hpp"
-#include "app/record.hpp"
-#include "app/terminal.hpp"
+#include "app/console/terminal.hpp"
+#include "app/record/record.hpp"
 
 namespace traxlab::app {
 

@@ -4,7 +4,7 @@
 
 #include "app/compare/comparison.hpp"
 #include "app/page/page.hpp"
-#include "app/record_json.hpp"
+#include "app/record/record_json.hpp"
 
 namespace traxlab::app {
 namespace {

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "app/compare/comparison.hpp"
+#include "app/console/text_table.hpp"
 #include "app/profile/source_files.hpp"
-#include "app/text_table.hpp"
 
 namespace traxlab::app {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <map>
 
+#include "app/console/text_table.hpp"
 #include "app/profile/source_files.hpp"
-#include "app/record_json.hpp"
-#include "app/text_table.hpp"
+#include "app/record/record_json.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/compare/picture_error.hpp"
-#include "app/terminal.hpp"
+#include "app/console/terminal.hpp"
 #include "sim/cycle.hpp"
 
 namespace traxlab::app {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "app/profile/profile_record.hpp"
+#include "app/record/profile_record.hpp"
 
 namespace traxlab::app {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "app/profile/profile_record.hpp"
+#include "app/record/profile_record.hpp"
 #include "compiler/graph/graph.hpp"
 
 namespace traxlab::app {

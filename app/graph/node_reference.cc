@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "app/console/text_table.hpp"
 #include "app/profile/source_files.hpp"
-#include "app/text_table.hpp"
 #include "compiler/graph/node.hpp"
 #include "compiler/graph/values.hpp"
 

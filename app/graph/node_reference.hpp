@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/terminal.hpp"
+#include "app/console/terminal.hpp"
 #include "compiler/graph/library.hpp"
 
 namespace traxlab::app {

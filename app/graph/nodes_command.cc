@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "app/command_line.hpp"
-#include "app/commands.hpp"
+#include "app/console/command_line.hpp"
+#include "app/console/commands.hpp"
 #include "app/graph/node_reference.hpp"
 #include "compiler/graph/yaml.hpp"
 #include "support/text.hpp"

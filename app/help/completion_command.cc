@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "app/command_line.hpp"
-#include "app/terminal.hpp"
+#include "app/console/command_line.hpp"
+#include "app/console/terminal.hpp"
 #include "support/choices.hpp"
 #include "support/data_directory.hpp"
 #include "support/error.hpp"

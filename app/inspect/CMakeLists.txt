@@ -1,4 +1,4 @@
 traxlab_library(inspect
-  SOURCES inspect_options.cc inspection.cc
+  SOURCES inspection.cc
   PUBLIC traxlab::profile traxlab::trace
   PRIVATE traxlab::report)

@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 
-#include "app/inspect/inspect_options.hpp"
 #include "app/profile/source_profile.hpp"
-#include "app/simulate.hpp"
 #include "app/trace/pipeline.hpp"
+#include "app/workload/inspect_options.hpp"
+#include "app/workload/simulate.hpp"
 
 namespace traxlab::app {
 

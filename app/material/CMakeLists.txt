@@ -7,6 +7,6 @@ traxlab_library(material_commands
           forms/form_options.cc forms/form_report.cc forms/forms.cc forms/forms_views.cc
           forms/saving.cc
           material_command.cc
-  PUBLIC traxlab::app traxlab::backend traxlab::baking traxlab::graph_commands traxlab::material
+  PUBLIC traxlab::workload traxlab::backend traxlab::baking traxlab::graph_commands traxlab::material
          traxlab::tracer
   PRIVATE traxlab::compare traxlab::page traxlab::run PkgConfig::stb)

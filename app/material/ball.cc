@@ -5,8 +5,8 @@
 
 #include <numbers>
 
-#include "app/material_scene.hpp"
-#include "app/summary.hpp"
+#include "app/record/summary.hpp"
+#include "app/workload/material_scene.hpp"
 #include "compiler/material/compile.hpp"
 #include "support/data_directory.hpp"
 #include "support/error.hpp"

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "app/simulate.hpp"
+#include "app/workload/simulate.hpp"
 #include "compiler/backend/options.hpp"
 #include "compiler/material/compiled_material.hpp"
 #include "workloads/tracer/material_table.hpp"

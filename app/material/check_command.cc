@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <set>
 
+#include "app/console/terminal.hpp"
+#include "app/console/text_table.hpp"
 #include "app/material/material_commands.hpp"
 #include "app/material/material_list.hpp"
-#include "app/terminal.hpp"
-#include "app/text_table.hpp"
+#include "app/workload/diagnostics.hpp"
 #include "compiler/graph/graph.hpp"
 #include "support/error.hpp"
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "app/material/code_options.hpp"
+#include "app/console/output_files.hpp"
+#include "app/console/terminal.hpp"
 #include "app/material/manifest.hpp"
 #include "app/material/material_commands.hpp"
 #include "app/material/material_source.hpp"
-#include "app/output_files.hpp"
-#include "app/terminal.hpp"
+#include "app/workload/code_options.hpp"
 #include "compiler/backend/textures/texture_pack.hpp"
 #include "compiler/toolchain/compile.hpp"
 #include "support/choices.hpp"

@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "app/console/output_files.hpp"
+#include "app/console/text_table.hpp"
 #include "app/material/ball.hpp"
 #include "app/material/material_commands.hpp"
 #include "app/material/material_list.hpp"
-#include "app/output_files.hpp"
 #include "app/profile/source_files.hpp"
-#include "app/progress.hpp"
-#include "app/text_table.hpp"
+#include "app/workload/progress.hpp"
 #include "support/error.hpp"
 #include "support/worker_pool.hpp"
 

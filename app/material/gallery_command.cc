@@ -4,12 +4,12 @@
 
 #include <set>
 
+#include "app/console/output_files.hpp"
+#include "app/console/text_table.hpp"
 #include "app/material/ball.hpp"
 #include "app/material/material_commands.hpp"
 #include "app/material/material_list.hpp"
-#include "app/output_files.hpp"
 #include "app/profile/source_files.hpp"
-#include "app/text_table.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 

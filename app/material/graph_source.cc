@@ -2,6 +2,7 @@
 
 #include "app/graph/graph_parts.hpp"
 #include "app/material/material_commands.hpp"
+#include "app/workload/diagnostics.hpp"
 #include "compiler/graph/graph.hpp"
 
 namespace traxlab::app {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "app/console/output_files.hpp"
 #include "app/material/inspection.hpp"
 #include "app/material/material_commands.hpp"
-#include "app/output_files.hpp"
 #include "compiler/material/describe.hpp"
 #include "compiler/material/save.hpp"
 #include "support/choices.hpp"

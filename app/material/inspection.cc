@@ -5,7 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "app/text_table.hpp"
+#include "app/console/text_table.hpp"
 #include "compiler/material/describe.hpp"
 #include "support/text.hpp"
 

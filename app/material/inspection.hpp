@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "app/console/terminal.hpp"
 #include "app/material/material_source.hpp"
-#include "app/terminal.hpp"
 
 namespace traxlab::app {
 

@@ -2,10 +2,10 @@
 #include <bit>
 #include <numbers>
 
+#include "app/console/output_files.hpp"
+#include "app/console/terminal.hpp"
 #include "app/material/material_commands.hpp"
-#include "app/output_files.hpp"
-#include "app/shading_options.hpp"
-#include "app/terminal.hpp"
+#include "app/workload/shading_options.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "workloads/scene/picture.hpp"

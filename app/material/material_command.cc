@@ -1,4 +1,4 @@
-#include "app/command_table.hpp"
+#include "app/console/command_table.hpp"
 #include "app/material/material_commands.hpp"
 
 namespace traxlab::app {

@@ -3,11 +3,9 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
 #include <vector>
 
-#include "app/command_line.hpp"
-#include "compiler/mdl/diagnostics.hpp"
+#include "app/console/command_line.hpp"
 
 namespace traxlab::app {
 
@@ -24,8 +22,5 @@ Exit material_compare_command(const Arguments& arguments);
 
 /// --mdl-path. `folders` must outlive the parsing.
 Option mdl_path_option(std::vector<std::filesystem::path>& folders);
-
-/// On standard error, in colour if that is a terminal.
-void print_diagnostics(std::span<const mdl::Diagnostic> diagnostics);
 
 }  // namespace traxlab::app

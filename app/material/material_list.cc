@@ -4,10 +4,11 @@
 
 #include <set>
 
+#include "app/console/terminal.hpp"
 #include "app/material/material_commands.hpp"
 #include "app/material/material_source.hpp"
-#include "app/material/missing_textures.hpp"
-#include "app/terminal.hpp"
+#include "app/workload/diagnostics.hpp"
+#include "app/workload/missing_textures.hpp"
 #include "compiler/graph/graph.hpp"
 #include "compiler/graph/yaml.hpp"
 #include "support/files.hpp"

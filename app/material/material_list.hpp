@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "app/commands.hpp"
+#include "app/console/commands.hpp"
 #include "compiler/material/compile.hpp"
 
 namespace traxlab::app {

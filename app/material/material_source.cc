@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "app/console/terminal.hpp"
 #include "app/material/graph_source.hpp"
 #include "app/material/material_commands.hpp"
 #include "app/material/model_source.hpp"
-#include "app/terminal.hpp"
+#include "app/workload/diagnostics.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

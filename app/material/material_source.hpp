@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "app/command_line.hpp"
-#include "app/profile/profile_record.hpp"
+#include "app/console/command_line.hpp"
+#include "app/record/profile_record.hpp"
 #include "compiler/material/compile.hpp"
 #include "compiler/material/source.hpp"
 
@@ -44,8 +44,5 @@ LoadedMaterial load_material(const std::string& source, const MaterialOptions& o
 /// "Saved FILE", with the --mdl-path options that it needs.
 std::string saved_message(const std::filesystem::path& file,
                           const std::vector<std::filesystem::path>& search_paths);
-
-/// For each argument outside its `hard_range`. `prefix` goes before the parameter's name.
-void warn_of_values_out_of_range(const material::Instance& instance, const std::string& prefix);
 
 }  // namespace traxlab::app

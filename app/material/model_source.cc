@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/terminal.hpp"
+#include "app/console/terminal.hpp"
 #include "compiler/material/mdl_text.hpp"
 #include "support/choices.hpp"
 #include "support/error.hpp"

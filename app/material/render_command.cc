@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <bit>
 
+#include "app/console/terminal.hpp"
 #include "app/material/ball.hpp"
-#include "app/material/code_options.hpp"
 #include "app/material/material_commands.hpp"
 #include "app/material/material_source.hpp"
-#include "app/material/missing_textures.hpp"
-#include "app/material_scene.hpp"
-#include "app/run_command.hpp"
-#include "app/terminal.hpp"
+#include "app/run/run_command.hpp"
+#include "app/workload/code_options.hpp"
+#include "app/workload/material_scene.hpp"
+#include "app/workload/missing_textures.hpp"
 #include "compiler/backend/link_unit.hpp"
 #include "compiler/backend/textures/texture_pack.hpp"
 #include "support/data_directory.hpp"

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "app/material/material_source.hpp"
-#include "app/run_options.hpp"
+#include "app/workload/run_options.hpp"
 #include "workloads/tracer/material_table.hpp"
 
 namespace traxlab::app {

@@ -1,5 +1,4 @@
 traxlab_library(optimize
   SOURCES gaussian_process.cc goal.cc proposer.cc roofline.cc search.cc search_report.cc space.cc
-          surrogate.cc
-  PUBLIC traxlab::sweep
-  PRIVATE traxlab::bottleneck)
+          surrogate.cc optimize_command.cc
+  PUBLIC traxlab::sweep)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/record.hpp"
+#include "app/record/record.hpp"
 #include "app/sweep/point_result.hpp"
 
 namespace traxlab::app {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/advice/bottleneck.hpp"
+#include "app/console/text_table.hpp"
 #include "app/optimize/proposer.hpp"
-#include "app/text_table.hpp"
+#include "app/record/bottleneck.hpp"
 #include "support/error.hpp"
 
 namespace traxlab::app {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "app/advice/bottleneck.hpp"
-#include "app/text_table.hpp"
+#include "app/console/text_table.hpp"
+#include "app/record/bottleneck.hpp"
 
 namespace traxlab::app {
 namespace {

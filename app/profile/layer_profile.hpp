@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "app/profile/material_record.hpp"
+#include "app/record/material_record.hpp"
 #include "sim/observe/observations.hpp"
 #include "workloads/tracer/material_label.hpp"
 

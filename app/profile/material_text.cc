@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "app/console/text_table.hpp"
 #include "app/profile/source_files.hpp"
-#include "app/text_table.hpp"
 #include "workloads/programs/material/table_format.hpp"
 
 namespace traxlab::app {

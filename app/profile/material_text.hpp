@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "app/record.hpp"
-#include "app/terminal.hpp"
+#include "app/console/terminal.hpp"
+#include "app/record/record.hpp"
 
 namespace traxlab::app {
 

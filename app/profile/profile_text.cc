@@ -6,8 +6,8 @@
 #include <numeric>
 #include <utility>
 
-#include "app/record.hpp"
-#include "app/text_table.hpp"
+#include "app/console/text_table.hpp"
+#include "app/record/record.hpp"
 #include "isa/disassembler.hpp"
 
 namespace traxlab::app {

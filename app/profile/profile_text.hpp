@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "app/console/terminal.hpp"
 #include "app/profile/source_profile.hpp"
-#include "app/terminal.hpp"
 
 namespace traxlab::app {
 

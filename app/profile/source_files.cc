@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "app/terminal.hpp"
+#include "app/console/terminal.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"

@@ -8,7 +8,7 @@
 #include <unordered_map>
 
 #include "app/profile/function_name.hpp"
-#include "app/summary.hpp"
+#include "app/record/summary.hpp"
 #include "isa/elf/debug_info.hpp"
 #include "isa/instruction.hpp"
 #include "isa/target/trax_layout.h"

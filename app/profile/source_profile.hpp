@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "app/profile/profile_record.hpp"
 #include "app/profile/source_files.hpp"
+#include "app/record/profile_record.hpp"
 #include "compiler/toolchain/compile.hpp"
 #include "isa/program.hpp"
 #include "sim/observe/observations.hpp"

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "sim/chip/launch.hpp"
+#include "sim/core/launch.hpp"
 
 namespace traxlab::app {
 

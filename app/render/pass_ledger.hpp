@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/render/launch_sum.hpp"
-#include "app/simulate.hpp"
+#include "app/workload/simulate.hpp"
 #include "workloads/frame/renderer.hpp"
 
 namespace traxlab::app {

@@ -2,13 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "app/commands.hpp"
+#include "app/console/commands.hpp"
+#include "app/console/output_files.hpp"
+#include "app/console/terminal.hpp"
 #include "app/graph/graph_parts.hpp"
 #include "app/material/material_commands.hpp"
-#include "app/output_files.hpp"
 #include "app/render/sequence_launcher.hpp"
-#include "app/run_command.hpp"
-#include "app/terminal.hpp"
+#include "app/run/run_command.hpp"
+#include "app/workload/diagnostics.hpp"
+#include "app/workload/record_inputs.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"

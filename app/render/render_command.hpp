@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "app/run_options.hpp"
+#include "app/workload/run_options.hpp"
 #include "workloads/frame/renderer.hpp"
 
 namespace traxlab::app {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "app/console/stopwatch.hpp"
+#include "app/console/text_table.hpp"
 #include "app/render/pass_ledger.hpp"
-#include "app/stopwatch.hpp"
-#include "app/text_table.hpp"
 #include "sim/chip/simulation.hpp"
 #include "support/error.hpp"
 

@@ -1,7 +1,7 @@
 // Runs a renderer's frames, a launch for each pass, where `traxlab run` has one launch.
 #pragma once
 
-#include "app/simulate.hpp"
+#include "app/workload/simulate.hpp"
 #include "workloads/frame/renderer.hpp"
 
 namespace traxlab::app {

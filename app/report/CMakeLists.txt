@@ -1,4 +1,4 @@
 traxlab_library(report
   SOURCES picture_data.cc profile_data.cc report.cc
   PUBLIC traxlab::profile traxlab::trace
-  PRIVATE traxlab::bottleneck traxlab::page)
+  PRIVATE traxlab::page)

@@ -4,11 +4,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/advice/bottleneck.hpp"
 #include "app/page/page.hpp"
-#include "app/record_json.hpp"
+#include "app/record/bottleneck.hpp"
+#include "app/record/record_json.hpp"
+#include "app/record/summary.hpp"
 #include "app/report/report_data.hpp"
-#include "app/summary.hpp"
 
 namespace traxlab::app {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "app/profile/source_profile.hpp"
-#include "app/record.hpp"
+#include "app/record/record.hpp"
 #include "app/trace/pipeline.hpp"
 #include "workloads/scene/picture.hpp"
 

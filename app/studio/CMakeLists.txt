@@ -9,5 +9,5 @@ traxlab_library(studio_document
 
 traxlab_library(studio
   SOURCES guards.cc server.cc studio.cc studio_command.cc
-  PUBLIC traxlab::app
+  PUBLIC traxlab::workload
   PRIVATE traxlab::preview traxlab::studio_document Boost::headers Threads::Threads)

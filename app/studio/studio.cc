@@ -6,9 +6,9 @@
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 
+#include "app/console/terminal.hpp"
 #include "app/studio/server.hpp"
 #include "app/studio/session.hpp"
-#include "app/terminal.hpp"
 
 namespace traxlab::studio {
 namespace {

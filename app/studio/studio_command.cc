@@ -3,11 +3,11 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "app/command_line.hpp"
-#include "app/commands.hpp"
+#include "app/console/command_line.hpp"
+#include "app/console/commands.hpp"
+#include "app/console/terminal.hpp"
 #include "app/studio/studio.hpp"
 #include "app/studio/yaml/writer.hpp"
-#include "app/terminal.hpp"
 #include "compiler/material/source.hpp"
 #include "compiler/mdl/search_paths.hpp"
 #include "sim/config/machine_draft.hpp"

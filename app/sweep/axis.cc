@@ -6,8 +6,8 @@
 #include <optional>
 #include <set>
 
+#include "app/console/text_table.hpp"
 #include "app/sweep/job.hpp"
-#include "app/text_table.hpp"
 #include "support/choices.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

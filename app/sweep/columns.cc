@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "app/record_json.hpp"
-#include "app/text_table.hpp"
+#include "app/console/text_table.hpp"
+#include "app/record/record_json.hpp"
 #include "support/choices.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "app/record.hpp"
+#include "app/record/record.hpp"
 
 namespace traxlab::app {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/record_json.hpp"
+#include "app/record/record_json.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"

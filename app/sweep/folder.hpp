@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "app/simulate.hpp"
 #include "app/sweep/point_result.hpp"
+#include "app/workload/simulate.hpp"
 
 namespace traxlab::app {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "app/run_options.hpp"
+#include "app/workload/run_options.hpp"
 
 namespace traxlab::app {
 

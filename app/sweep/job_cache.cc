@@ -5,7 +5,7 @@
 
 #include <set>
 
-#include "app/terminal.hpp"
+#include "app/console/terminal.hpp"
 #include "sim/config/machine_text.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"

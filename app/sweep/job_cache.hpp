@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "app/material_scene.hpp"
 #include "app/sweep/study.hpp"
-#include "app/workload.hpp"
+#include "app/workload/material_scene.hpp"
+#include "app/workload/workload.hpp"
 
 namespace traxlab::app {
 

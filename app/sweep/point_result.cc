@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "app/summary.hpp"
+#include "app/record/summary.hpp"
 
 namespace traxlab::app {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "app/record.hpp"
+#include "app/record/record.hpp"
 
 namespace traxlab::app {
 

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <map>
 
+#include "app/console/text_table.hpp"
 #include "app/sweep/columns.hpp"
-#include "app/text_table.hpp"
 
 namespace traxlab::app {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "app/console/terminal.hpp"
 #include "app/sweep/folder.hpp"
 #include "app/sweep/study.hpp"
-#include "app/terminal.hpp"
 
 namespace traxlab::app {
 

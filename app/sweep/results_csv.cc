@@ -2,9 +2,9 @@
 
 #include <unordered_map>
 
+#include "app/console/text_table.hpp"
 #include "app/sweep/columns.hpp"
 #include "app/sweep/results.hpp"
-#include "app/text_table.hpp"
 
 namespace traxlab::app {
 namespace {

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "app/record_json.hpp"
+#include "app/record/record_json.hpp"
 #include "app/sweep/results.hpp"
 
 namespace traxlab::app {

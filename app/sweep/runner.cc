@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/console/text_table.hpp"
 #include "app/inspect/inspection.hpp"
 #include "app/sweep/slurm.hpp"
-#include "app/text_table.hpp"
 #include "support/error.hpp"
 #include "support/worker_pool.hpp"
 

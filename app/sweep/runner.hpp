@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "app/progress.hpp"
 #include "app/sweep/folder.hpp"
 #include "app/sweep/job_cache.hpp"
 #include "app/sweep/study_options.hpp"
+#include "app/workload/progress.hpp"
 
 namespace traxlab::app {
 

@@ -10,8 +10,8 @@
 #include <sstream>
 #include <thread>
 
-#include "app/progress.hpp"
-#include "app/text_table.hpp"
+#include "app/console/text_table.hpp"
+#include "app/workload/progress.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"

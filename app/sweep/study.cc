@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "app/text_table.hpp"
-#include "app/workload.hpp"
+#include "app/console/text_table.hpp"
+#include "app/workload/workload.hpp"
 #include "support/choices.hpp"
 #include "support/error.hpp"
 

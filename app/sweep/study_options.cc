@@ -6,11 +6,11 @@
 #include <boost/program_options/parsers.hpp>
 #include <boost/token_functions.hpp>
 
-#include "app/output_files.hpp"
-#include "app/simtrax_flags.hpp"
+#include "app/console/output_files.hpp"
 #include "app/sweep/folder.hpp"
 #include "app/sweep/study_file.hpp"
-#include "app/workload.hpp"
+#include "app/workload/simtrax_flags.hpp"
+#include "app/workload/workload.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

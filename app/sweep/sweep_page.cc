@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "app/output_files.hpp"
+#include "app/console/output_files.hpp"
 #include "app/page/page.hpp"
 #include "sim/config/machine_text.hpp"
 #include "support/files.hpp"

@@ -1,4 +1,4 @@
 traxlab_library(trace
   SOURCES perfetto.cc pipeline.cc vcd.cc
-  PUBLIC traxlab::app
+  PUBLIC traxlab::workload
   PRIVATE traxlab::profile)

@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/record.hpp"
-#include "app/summary.hpp"
+#include "app/record/record.hpp"
+#include "app/record/summary.hpp"
 
 namespace traxlab::app {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <unordered_map>
 
+#include "app/console/text_table.hpp"
 #include "app/profile/function_name.hpp"
 #include "app/profile/source_profile.hpp"
-#include "app/text_table.hpp"
 #include "isa/disassembler.hpp"
 #include "isa/elf/debug_info.hpp"
 #include "isa/instruction.hpp"

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "app/terminal.hpp"
+#include "app/console/terminal.hpp"
 #include "isa/program.hpp"
 #include "sim/observe/observations.hpp"
 

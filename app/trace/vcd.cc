@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "sim/config/systemc_time.hpp"
 #include "sim/own_kernel.hpp"
-#include "sim/systemc_time.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/temporary_folder.hpp"

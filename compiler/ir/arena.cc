@@ -64,9 +64,4 @@ const Expr* Arena::operation(Op op, const Type* type, std::vector<const Expr*> o
   return add(std::move(expression));
 }
 
-const Expr* Arena::member(const Expr* compound, int index, Location location) {
-  return operation(Op::kMember, compound->type->part(index),
-                   {compound, constant(Value::of_int(index), location)}, location);
-}
-
 }  // namespace traxlab::ir

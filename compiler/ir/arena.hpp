@@ -25,7 +25,6 @@ class Arena {
   /// A constant, if the operands are.
   const Expr* operation(Op op, const Type* type, std::vector<const Expr*> operands,
                         Location location);
-  const Expr* member(const Expr* compound, int index, Location location);
 
  private:
   std::deque<Type> types_;

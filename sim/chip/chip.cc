@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "sim/chip/engine.hpp"
-#include "sim/systemc_time.hpp"
+#include "sim/config/systemc_time.hpp"
 
 namespace traxlab::sim {
 

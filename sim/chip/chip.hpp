@@ -9,9 +9,9 @@
 
 #include "isa/memory_image.hpp"
 #include "isa/program.hpp"
-#include "sim/chip/launch.hpp"
 #include "sim/chip/memory_port.hpp"
 #include "sim/config/machine.hpp"
+#include "sim/core/launch.hpp"
 
 namespace traxlab::sim {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "isa/thread_state.hpp"
-#include "sim/chip/launch.hpp"
+#include "sim/core/launch.hpp"
 
 namespace traxlab::sim {
 

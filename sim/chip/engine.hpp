@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "isa/program.hpp"
-#include "sim/chip/launch.hpp"
 #include "sim/chip/tm_array.hpp"
+#include "sim/core/launch.hpp"
 #include "sim/memory/uncore.hpp"
 #include "sim/observe/measured_span.hpp"
 #include "sim/observe/timeline_recorder.hpp"

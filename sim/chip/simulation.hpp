@@ -6,8 +6,8 @@
 
 #include "isa/memory_image.hpp"
 #include "isa/program.hpp"
-#include "sim/chip/launch.hpp"
 #include "sim/config/machine.hpp"
+#include "sim/core/launch.hpp"
 
 namespace traxlab::sim {
 

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "isa/thread_state.hpp"
-#include "sim/chip/launch.hpp"
 #include "sim/core/address_space.hpp"
+#include "sim/core/launch.hpp"
 #include "sim/memory/messages.hpp"
 
 namespace traxlab::sim {

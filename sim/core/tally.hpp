@@ -8,7 +8,7 @@
 
 #include "sim/core/address_space.hpp"
 #include "sim/core/code.hpp"
-#include "sim/observe/profiler.hpp"
+#include "sim/core/profiler.hpp"
 #include "sim/observe/statistics.hpp"
 
 namespace traxlab::sim {

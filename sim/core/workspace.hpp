@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "sim/chip/launch.hpp"
 #include "sim/core/address_space.hpp"
 #include "sim/core/early_traces.hpp"
+#include "sim/core/launch.hpp"
 #include "sim/core/priorities.hpp"
 #include "sim/core/run_ahead.hpp"
 #include "sim/core/tally.hpp"

@@ -7,9 +7,9 @@
 #include <nlohmann/json.hpp>
 #include <regex>
 
-#include "app/record_json.hpp"
-#include "app/summary.hpp"
-#include "app/workload.hpp"
+#include "app/record/record_json.hpp"
+#include "app/record/summary.hpp"
+#include "app/workload/workload.hpp"
 #include "support/files.hpp"
 #include "tests/app/programs.hpp"
 #include "workloads/scene/picture.hpp"

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "app/simtrax_flags.hpp"
+#include "app/workload/simtrax_flags.hpp"
 #include "support/data_directory.hpp"
 #include "support/files.hpp"
 #include "tests/app/programs.hpp"

@@ -5,10 +5,10 @@
 #include <bit>
 #include <sstream>
 
-#include "app/progress.hpp"
-#include "app/record_json.hpp"
-#include "app/summary.hpp"
-#include "app/text_table.hpp"
+#include "app/console/text_table.hpp"
+#include "app/record/record_json.hpp"
+#include "app/record/summary.hpp"
+#include "app/workload/progress.hpp"
 #include "support/data_directory.hpp"
 #include "support/files.hpp"
 #include "tests/support/test_files.hpp"

@@ -9,8 +9,8 @@
 #include <set>
 
 #include "app/material/forms/forms.hpp"
-#include "app/material_scene.hpp"
-#include "app/simulate.hpp"
+#include "app/workload/material_scene.hpp"
+#include "app/workload/simulate.hpp"
 #include "compiler/backend/distribution/parts.hpp"
 #include "compiler/material/compile.hpp"
 #include "support/files.hpp"

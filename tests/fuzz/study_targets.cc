@@ -3,8 +3,8 @@
 
 #include "app/compare/comparison.hpp"
 #include "app/optimize/goal.hpp"
-#include "app/record_json.hpp"
-#include "app/run_command.hpp"
+#include "app/record/record_json.hpp"
+#include "app/run/run_command.hpp"
 #include "app/sweep/results.hpp"
 #include "app/sweep/slurm.hpp"
 #include "support/files.hpp"

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
-#include "app/material/code_options.hpp"
 #include "app/material/forms/form_report.hpp"
 #include "app/material/forms/saving.hpp"
 #include "app/material/material_commands.hpp"
-#include "app/material/missing_textures.hpp"
+#include "app/workload/code_options.hpp"
+#include "app/workload/missing_textures.hpp"
 #include "support/choices.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include "app/material/code_options.hpp"
+#include "app/console/output_files.hpp"
 #include "app/material/forms/forms.hpp"
 #include "app/material/forms/saving.hpp"
 #include "app/material/material_commands.hpp"
-#include "app/material/missing_textures.hpp"
-#include "app/output_files.hpp"
+#include "app/workload/code_options.hpp"
+#include "app/workload/missing_textures.hpp"
 #include "compiler/distill/distill.hpp"
 #include "support/error.hpp"
 #include "support/temporary_folder.hpp"

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "app/material/code_options.hpp"
 #include "app/material/forms/saving.hpp"
 #include "app/material/material_commands.hpp"
+#include "app/workload/code_options.hpp"
 #include "compiler/distill/distill.hpp"
 #include "support/error.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "app/terminal.hpp"
+#include "app/console/terminal.hpp"
 #include "support/choices.hpp"
 #include "support/error.hpp"
 #include "workloads/scene/scene.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "app/text_table.hpp"
+#include "app/console/text_table.hpp"
 #include "workloads/baking/dependence.hpp"
 
 namespace traxlab::app {

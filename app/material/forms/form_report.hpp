@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "app/terminal.hpp"
+#include "app/console/terminal.hpp"
 #include "workloads/baking/baked_material.hpp"
 
 namespace traxlab::app {

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "app/console/terminal.hpp"
 #include "app/material/forms/form_options.hpp"
 #include "app/material/material_source.hpp"
-#include "app/run_options.hpp"
-#include "app/terminal.hpp"
+#include "app/workload/run_options.hpp"
 
 namespace traxlab::app {
 

@@ -3,9 +3,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/console/text_table.hpp"
 #include "app/material/forms/forms.hpp"
 #include "app/page/page.hpp"
-#include "app/text_table.hpp"
 #include "sim/cost/cost.hpp"
 
 namespace traxlab::app {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "app/console/output_files.hpp"
 #include "app/material/forms/form_report.hpp"
-#include "app/material/missing_textures.hpp"
-#include "app/output_files.hpp"
+#include "app/workload/missing_textures.hpp"
 #include "compiler/material/mdl_text.hpp"
 #include "compiler/material/save.hpp"
 #include "support/error.hpp"

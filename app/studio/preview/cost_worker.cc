@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/inspect/inspection.hpp"
+#include "app/record/summary.hpp"
 #include "app/studio/preview/jobs.hpp"
-#include "app/summary.hpp"
 #include "support/worker_pool.hpp"
 
 namespace traxlab::studio {

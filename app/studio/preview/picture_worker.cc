@@ -3,10 +3,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/simulate.hpp"
-#include "app/stopwatch.hpp"
+#include "app/console/stopwatch.hpp"
+#include "app/record/summary.hpp"
 #include "app/studio/preview/jobs.hpp"
-#include "app/summary.hpp"
+#include "app/workload/simulate.hpp"
 
 namespace traxlab::studio {
 namespace {

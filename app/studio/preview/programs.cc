@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
 
-#include "app/workload.hpp"
+#include "app/workload/workload.hpp"
 #include "support/hash.hpp"
 
 namespace traxlab::studio {

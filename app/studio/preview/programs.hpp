@@ -7,8 +7,8 @@
 #include <map>
 #include <string>
 
-#include "app/run_options.hpp"
 #include "app/studio/preview/inbox.hpp"
+#include "app/workload/run_options.hpp"
 
 namespace traxlab::studio {
 

@@ -8,8 +8,8 @@
 #include "app/material/graph_source.hpp"
 #include "app/material/render_command.hpp"
 #include "app/render/render_command.hpp"
-#include "app/simulate.hpp"
 #include "app/studio/preview/stand_in.hpp"
+#include "app/workload/simulate.hpp"
 #include "compiler/material/path.hpp"
 #include "workloads/frame/planner.hpp"
 

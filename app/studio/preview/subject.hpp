@@ -6,10 +6,10 @@
 #include <optional>
 #include <string>
 
-#include "app/commands.hpp"
-#include "app/run_options.hpp"
+#include "app/console/commands.hpp"
 #include "app/studio/preview/refinement.hpp"
 #include "app/studio/preview/wire.hpp"
+#include "app/workload/run_options.hpp"
 #include "workloads/frame/renderer.hpp"
 
 namespace traxlab::studio {

@@ -1,7 +1,7 @@
 // The process that draws the studio's preview, or simulates its cost.
 #pragma once
 
-#include "app/commands.hpp"
+#include "app/console/commands.hpp"
 
 namespace traxlab::studio {
 

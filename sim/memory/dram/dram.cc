@@ -1,6 +1,6 @@
 #include "sim/memory/dram/dram.hpp"
 
-#include "sim/systemc_time.hpp"
+#include "sim/config/systemc_time.hpp"
 
 namespace traxlab::sim {
 namespace {

@@ -6,9 +6,9 @@
 #include <iosfwd>
 #include <string_view>
 
-#include "sim/chip/launch.hpp"
 #include "sim/config/machine.hpp"
 #include "sim/memory/dram/clock_ratio.hpp"
+#include "sim/observe/dram_access.hpp"
 
 namespace traxlab::sim {
 

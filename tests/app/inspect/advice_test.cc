@@ -1,5 +1,5 @@
-#include "app/advice/bottleneck.hpp"
-#include "app/record_json.hpp"
+#include "app/record/bottleneck.hpp"
+#include "app/record/record_json.hpp"
 #include "sim/config/validate.hpp"
 #include "tests/app/inspect/planted.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "app/compare/picture_error.hpp"
 #include "app/compare/profile_changes.hpp"
-#include "app/text_table.hpp"
+#include "app/console/text_table.hpp"
 #include "tests/app/inspect/planted.hpp"
 
 namespace traxlab::app {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <sstream>
 
+#include "app/console/text_table.hpp"
 #include "app/profile/function_name.hpp"
 #include "app/profile/source_files.hpp"
-#include "app/record_json.hpp"
-#include "app/text_table.hpp"
+#include "app/record/record_json.hpp"
 #include "tests/app/inspect/planted.hpp"
 
 namespace traxlab::app {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "app/text_table.hpp"
+#include "app/console/text_table.hpp"
 #include "tests/app/inspect/planted.hpp"
 #include "tests/support/browser.hpp"
 

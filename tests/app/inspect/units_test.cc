@@ -1,6 +1,6 @@
 // Plug-in units, as the command shows them, and the example of docs/adding-a-unit.md.
-#include "app/advice/bottleneck.hpp"
-#include "app/record_json.hpp"
+#include "app/record/bottleneck.hpp"
+#include "app/record/record_json.hpp"
 #include "support/data_directory.hpp"
 #include "tests/app/inspect/planted.hpp"
 

@@ -1,6 +1,6 @@
+#include "app/console/text_table.hpp"
 #include "app/sweep/results.hpp"
 #include "app/sweep/slurm.hpp"
-#include "app/text_table.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/test_files.hpp"
 

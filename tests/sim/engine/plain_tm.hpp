@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "isa/execute.hpp"
-#include "sim/chip/launch.hpp"
 #include "sim/core/address_space.hpp"
+#include "sim/core/launch.hpp"
 #include "sim/memory/uncore.hpp"
 #include "sim/units/walk_recorder.hpp"
 

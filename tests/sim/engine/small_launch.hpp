@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/chip/launch.hpp"
 #include "sim/config/machine.hpp"
+#include "sim/core/launch.hpp"
 #include "tests/support/assembly.hpp"
 
 namespace traxlab::test {

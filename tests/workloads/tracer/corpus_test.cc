@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "app/material/ball.hpp"
-#include "app/material/code_options.hpp"
-#include "app/material_scene.hpp"
+#include "app/workload/code_options.hpp"
+#include "app/workload/material_scene.hpp"
 #include "compiler/material/compile.hpp"
 #include "sim/config/machine_draft.hpp"
 #include "support/data_directory.hpp"

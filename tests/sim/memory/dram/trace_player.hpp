@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/systemc_time.hpp"
+#include "sim/config/systemc_time.hpp"
 #include "tests/sim/memory/dram/requests.hpp"
 
 namespace traxlab::test {
