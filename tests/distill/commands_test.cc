@@ -103,7 +103,8 @@ TEST_F(FormCommands, CompareChoosesTheCheapestFormWithinTheBudget) {
 // OpenGL and the path tracer share nothing but the parameters' expressions.
 TEST_F(FormCommands, TheGlslSphereLooksLikeThePathTracedBall) {
   const ProcessResult drawn =
-      run_process({{TRAXLAB_DISTILLING_GLSL, folder_ / "marble.mdl", folder_ / "gl.exr", "32"}});
+      run_process({{TRAXLAB_DISTILLING_GLSL, folder_ / "marble.mdl", folder_ / "gl.exr", "32"},
+                   {{"LSAN_OPTIONS", "detect_leaks=0"}}});  // Mesa's driver leaks as it is unloaded
   ASSERT_TRUE(drawn.status.ok()) << drawn.errors;
   output_of(
       "render marble.mdl --native --size 32 --num-samples 256 --param floor=0 --param light=0 "
