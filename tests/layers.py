@@ -21,7 +21,8 @@ PARTS = {
     "workloads": {"support", "isa", "compiler"},
     "app": {"support", "isa", "compiler", "workloads", "sim"},
 }
-Includes = dict[str, dict[str, str]]  # for two folders, one place where the first includes the other
+# For two folders, one place where the first includes the other.
+Includes = dict[str, dict[str, str]]
 
 
 def folder_of(file: Path) -> str:

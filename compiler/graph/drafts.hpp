@@ -37,7 +37,7 @@ struct Draft {
   std::string argument;    ///< what the paths of its values begin with
   const Yaml* yaml = nullptr;
   std::vector<const ir::Function*> overloads;
-  const ir::Function* chosen = nullptr;  ///< among several
+  const ir::Function* chosen = nullptr;    ///< among several
   const Definition* definition = nullptr;  ///< of a subgraph
   Scope* inner = nullptr;                  ///< likewise, once it is needed
   /// Its attributes' types depend on each other, so they are checked with its output. Otherwise

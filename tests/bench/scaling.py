@@ -27,8 +27,9 @@ Row = tuple[str, str, str, bool]  # what, the figure, its target, and whether th
 def median_runs(traxlab: Traxlab, cases: Sequence[tuple[Job, int]]) -> list[Result]:
     """The cases take turns, so that a slow spell of the host falls on all alike."""
     rounds = [[traxlab.run(job, jobs) for job, jobs in cases] for _ in range(REPEATS)]
+    by_case = [[runs[case] for runs in rounds] for case in range(len(cases))]
     return [sorted(runs, key=lambda run: run.process.wall_seconds)[REPEATS // 2]
-            for runs in zip(*rounds)]
+            for runs in by_case]
 
 
 def cost_of_thread_cycle(result: Result) -> float:

@@ -47,7 +47,7 @@ def stream_faults(traxlab: Path) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as name:
         body = f"if (atomicinc(0) == 0) for (int i = 0; i < {LONGEST_LINE + 5}; ++i) putchar('x');"
         program = make.program(Path(name), body, "#include <stdio.h>\n")
-        for where in ([], ["--native"]):
+        for where in (list[str](), ["--native"]):
             output = run([traxlab, "run", program, "--quiet", *where], Path(name)).output
             if (lengths := [line.count("x") for line in output.splitlines()]) != [LONGEST_LINE, 5]:
                 yield f"a long line is broken into {lengths} {where}"
