@@ -192,8 +192,9 @@ TEST_F(Gdb, OneThreadCanBeFollowedThroughACrowd) {
     printf "in %d\n", $_thread
     delete
     continue)");
-  EXPECT_THAT(shown,
-              ContainsRegex("a.cc:10\n10\t[^\n]*\n11\t[^\n]*\n12\t[^\n]*\n13\t[^\n]*\nin 1\n"));
+  // With Debian 13's tools, GDB names the function again after the inlined storef.
+  EXPECT_THAT(shown, ContainsRegex("a.cc:10\n10\t[^\n]*\n11\t[^\n]*\n(trax_main [^\n]*\n)?"
+                                   "12\t[^\n]*\n13\t[^\n]*\nin 1\n"));
 }
 
 TEST_F(Gdb, StepsByInstructionAndStopsAtACycle) {
