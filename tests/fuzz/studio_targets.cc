@@ -60,7 +60,7 @@ Seeds edit_seeds() {
   return with_graph(
       {R"({"op": "add", "type": "sine", "name": "e", "at": [1, 2], "reads": "a"})",
        R"({"op": "addInput", "type": "float", "name": "z", "value": 2})",
-       R"({"op": "group", "nodes": ["b", "c"], "name": "both"})",
+       R"({"op": "group", "nodes": ["b", "c"], "name": "waves"})",
        R"({"op": "remove", "node": "a"}, {"op": "removeSubgraph", "name": "twice"})",
        R"({"op": "rename", "node": "b", "name": "wave"}, {"op": "duplicate", "nodes": ["a", "c"]})",
        R"({"op": "set", "node": "d", "key": "a", "value": [0, 1, 0.5]}, {"op": "reset", "node": "a", "key": "x"})",
