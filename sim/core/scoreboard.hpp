@@ -34,7 +34,8 @@ class Scoreboard {
   void overwrite(std::uint8_t rd) {
     if (!is_pending(rd)) return;
     pending_ ^= 1ULL << rd;
-    count_ -= std::ranges::remove(results(), rd, &Result::rd).size();
+    Result* const stale = &*std::ranges::find(results_, rd, &Result::rd);
+    std::copy(stale + 1, results_.data() + count_--, stale);
   }
 
   /// Of the `sources` that are not ready, the one whose instruction issued last; null if all are.
@@ -43,7 +44,8 @@ class Scoreboard {
     if ((sources & pending_) == 0) return nullptr;
     const Result* latest = nullptr;
     for (const Result& result : std::span(results_).first(count_)) {
-      latest = ((sources >> result.rd & 1) != 0) & (result.ready > now) ? &result : latest;
+      const std::uint64_t awaited = result.ready > now ? sources : 0;
+      latest = (awaited >> result.rd & 1) != 0 ? &result : latest;
     }
     return latest;
   }
@@ -60,15 +62,13 @@ class Scoreboard {
   /// A line has come. The load that asked for it is done, if it is this thread's and issued at
   /// `asked`. Others that waited for it read it from the cache, which takes until `read`.
   void receive(std::uint32_t line, Cycle asked, Cycle now, Cycle read) {
-    for (Result& result : results()) {
+    for (Result& result : std::span(results_).first(count_)) {
       const Cycle ready = result.line == line ? read : result.issued == asked ? now : kNever;
       result.ready = std::min(result.ready, ready);
     }
   }
 
  private:
-  std::span<Result> results() { return std::span(results_).first(count_); }
-
   std::uint64_t pending_ = 0;
   std::size_t count_ = 0;
   std::array<Result, isa::kRegisterCount> results_;

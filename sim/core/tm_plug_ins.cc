@@ -35,7 +35,8 @@ void Tm::note_plug_in_results(unsigned thread) {
   const isa::Unit unit = info(in.op).unit;
   // A walker's thread is parked until its results are there.
   const Cycle ready = lanes.now + (is_walker(unit) ? 0 : plan.code.latencies[index(unit)]);
-  for (std::uint8_t rd = in.rd; rd < in.rd + in.results(); ++rd) {
+  for (unsigned i = 0; i < in.results(); ++i) {
+    const std::uint8_t rd = in.rd + i;
     threads_[thread].scoreboard.expect({lanes.now, ready, slot_of(thread), 0, unit, rd});
   }
   check_at_next_use(thread);
