@@ -126,7 +126,10 @@ WorkerLink::WorkerLink(asio::io_context& context, WorkerRole role, OnReport on_r
     : context_(context), role_(role), on_report_(std::move(on_report)) {}
 
 WorkerLink::~WorkerLink() {
-  if (session_) session_->close();
+  try {
+    if (session_) session_->close();
+  } catch (...) {  // the worker is killed before anything that can fail
+  }
 }
 
 void WorkerLink::request(WorkRequest request) {
