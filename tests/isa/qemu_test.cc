@@ -193,8 +193,7 @@ std::vector<std::uint32_t> table_after_qemu(const RandomProgram& program) {
   const ScratchFolder folder;
   const auto file = folder.write("program", linux_executable(code, program.table));
   std::filesystem::permissions(file, std::filesystem::perms::owner_all);
-  const ProcessResult qemu =
-      run_process({{"qemu-riscv32", "-cpu", "rv32,c=false,d=false", file}});
+  const ProcessResult qemu = run_process({{"qemu-riscv32", "-cpu", "rv32,c=false,d=false", file}});
   EXPECT_TRUE(qemu.status.ok()) << qemu.status.describe() << qemu.errors;
   std::vector<std::uint32_t> table(qemu.output.size() / 4);
   std::memcpy(table.data(), qemu.output.data(), 4 * table.size());
