@@ -163,6 +163,16 @@ WEAK void* memset(void* to, int byte, size_t size) {
   return to;
 }
 
+// Debian 12's picolibc gets these two wrong beyond 2^20, where they round away from zero.
+WEAK double floor(double x) {
+  const double whole = __builtin_trunc(x);
+  return whole > x ? whole - 1 : whole;
+}
+WEAK double ceil(double x) {
+  const double whole = __builtin_trunc(x);
+  return whole < x ? whole + 1 : whole;
+}
+
 }  // extern "C"
 
 // ---- new and delete. Declared here, since <new> would triple this file's compile time. ---------

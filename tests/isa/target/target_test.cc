@@ -297,6 +297,16 @@ TEST_F(TargetTest, FindsItsInputsByName) {
             "-3 0.01 0.5 1\n5 2 1 2\n1 0 0 100\n");
 }
 
+TEST_F(TargetTest, LargeDoublesRoundToTheirNeighbours) {
+  EXPECT_EQ(output_of(R"(#include "trax.hpp"
+    #include <math.h>
+    volatile double x = 5038467.25, small = -0.5;
+    void trax_main() {
+      printf("%.0f %.0f %.0f %.0f %.0f\n", floor(x), ceil(x), floor(-x), ceil(-x), ceil(small));
+    })"),
+            "5038467 5038468 -5038468 -5038467 -0\n");
+}
+
 TEST_F(TargetTest, NoiseHasTheValueOfPerlinsReference) {
   // His Java program gives 0.136919958784 at (3.14, 42, 7).
   EXPECT_EQ(output_of(R"(#include "trax.hpp"
