@@ -63,7 +63,7 @@ sc_time Chip::take_turns() {
   }
 }
 
-void Chip::complete(std::uint32_t id, const sc_time& time) {
+[[gnu::flatten]] void Chip::complete(std::uint32_t id, const sc_time& time) {
   if (is_running())
     engine_->complete(id, (time.value() + cycle_ticks_ - 1) / cycle_ticks_ - origin_);
 }

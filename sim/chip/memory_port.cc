@@ -5,7 +5,6 @@
 namespace traxlab::sim {
 
 using sc_core::sc_time;
-using sc_core::sc_time_stamp;
 
 MemoryPort::MemoryPort(const sc_core::sc_module_name& name, tlm::tlm_initiator_socket<>& socket,
                        std::uint32_t line_bytes, OnComplete on_complete)
@@ -16,7 +15,8 @@ MemoryPort::MemoryPort(const sc_core::sc_module_name& name, tlm::tlm_initiator_s
   dont_initialize();
 }
 
-void MemoryPort::send(std::uint32_t id, std::uint32_t address, bool write, const sc_time& time) {
+[[gnu::flatten]] void MemoryPort::send(std::uint32_t id, std::uint32_t address, bool write,
+                                       const sc_time& time) {
   if (spare_.empty())
     spare_.push_back(&transactions_.emplace_back(static_cast<tlm_mm_interface*>(this)));
   Transaction& transaction = *spare_.back();
@@ -36,7 +36,7 @@ void MemoryPort::send(std::uint32_t id, std::uint32_t address, bool write, const
 }
 
 void MemoryPort::begin_request(Transaction& transaction) {
-  const sc_time& now = sc_time_stamp();
+  const sc_time& now = simcontext()->time_stamp();
   const sc_time begin = std::max({transaction.time, last_accepted_, now});
   sc_time delay = begin - now;
   tlm::tlm_phase phase = tlm::BEGIN_REQ;
@@ -71,7 +71,7 @@ void MemoryPort::end_request(const sc_time& time) {
 
 tlm::tlm_sync_enum MemoryPort::nb_transport_bw(tlm::tlm_generic_payload& payload,
                                                tlm::tlm_phase& phase, sc_time& delay) {
-  const sc_time time = sc_time_stamp() + delay;
+  const sc_time time = simcontext()->time_stamp() + delay;
   if (&payload == unaccepted_) {
     end_request(time);
     accepted_.notify(sc_core::SC_ZERO_TIME);

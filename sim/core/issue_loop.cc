@@ -286,7 +286,7 @@ template <unsigned kLanes>
 void run_tms(std::span<Tm> tms, Cycle until) {
   IssueWindow<kLanes> window(tms[0].plan, tms[0].lanes.now, until);
   // Beyond this many threads, what a TM used in its last window has left the host's nearer caches.
-  constexpr std::size_t kThreadsInCache = 1024;
+  constexpr std::size_t kThreadsInCache = 512;
   const bool prefetches = tms.size() * kLanes > kThreadsInCache;
   for (std::size_t i = 0; i < tms.size(); ++i) {
     if (prefetches) {

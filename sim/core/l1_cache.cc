@@ -24,6 +24,11 @@ L1Cache::L1Cache(const LaunchPlan& plan, CacheTags& tags, Workspace& workspace)
     shortcut_by_set_[set].line = tags.newest(set) | kUnsure;
 }
 
+std::uint8_t L1Cache::range_of(std::uint32_t address, GlobalMemory::Range& last) const {
+  if (!last.holds(address, 1)) last = space_.memory().range(space_.memory().range_of(address));
+  return last.number;
+}
+
 bool L1Cache::use(std::uint32_t line) {
   const std::uint32_t last = shortcut_by_set_[line & shortcuts_.set_mask].line;
   return (last & ~(kWritten | kUnsure)) == line || (tags_.ways() > 1 && tags_.use(line));
@@ -32,7 +37,7 @@ bool L1Cache::use(std::uint32_t line) {
 L1Cache::Verdict L1Cache::load(Request& request) {
   Tally& tally = workspace_.tally;
   const std::uint32_t line = line_of(request.address);
-  request.range = space_.memory().range_of(request.address);
+  request.range = range_of(request.address, last_loaded_);
 
   Verdict verdict = Verdict::kMiss;
   if (use(line)) {
@@ -43,8 +48,10 @@ L1Cache::Verdict L1Cache::load(Request& request) {
     misses_[earlier] |= only(request.thread);
     ++tally.l1.merged;
     verdict = Verdict::kMerged;
-  } else if (misses_.size() < config_.misses_in_flight && send(request)) {
-    misses_.list(misses_.take(line));
+  } else if (misses_.size() < config_.misses_in_flight && take_link(request.cycle)) {
+    request.value = misses_.take(line);
+    misses_.list(request.value);
+    append(workspace_.requests, request);
   } else {
     return Verdict::kRefused;
   }
@@ -54,8 +61,9 @@ L1Cache::Verdict L1Cache::load(Request& request) {
 }
 
 bool L1Cache::store(Request& request) {
-  request.range = space_.memory().range_of(request.address);
-  if (!send(request)) return false;
+  if (!take_link(request.cycle)) return false;
+  request.range = range_of(request.address, last_stored_);
+  append(workspace_.requests, request);
   ++workspace_.tally.stores[request.range];
   --room_for_stores_;
   see(request);
@@ -72,7 +80,8 @@ std::uint32_t L1Cache::visible_word(std::uint32_t address) const {
 
 ThreadSet L1Cache::fill(const Request& request) {
   const std::uint32_t line = line_of(request.address);
-  const Misses::Id miss = misses_.unlist(line);
+  const Misses::Id miss = request.value;
+  misses_.unlist(miss);
   const ThreadSet waiting = std::exchange(misses_[miss], 0) | only(request.thread);
   misses_.release(miss);
   if (config_.enabled) {
@@ -85,7 +94,7 @@ ThreadSet L1Cache::fill(const Request& request) {
 void L1Cache::remember(const Request& request) {
   const std::uint32_t line = line_of(request.address);
   const bool is_in_one_range =
-      space_.memory().range_holds(request.range, line << line_shift_, 1U << line_shift_);
+      space_.memory().range(request.range).holds(line << line_shift_, 1U << line_shift_);
   const std::uint32_t mark = may_have_changed(request.range) ? kWritten : 0;
   shortcut_by_set_[line & shortcuts_.set_mask] = {line | (is_in_one_range ? mark : kUnsure),
                                                   request.range};
@@ -104,12 +113,11 @@ void L1Cache::take_acknowledgements(Cycle now) {
   first_acknowledgement_ = kept == 0 ? kNever : first + now + 1;
 }
 
-bool L1Cache::send(const Request& request) {
-  if (link_cycle_ != request.cycle) link_requests_ = 0;
-  link_cycle_ = request.cycle;
+bool L1Cache::take_link(Cycle now) {
+  link_requests_ *= link_cycle_ == now ? 1 : 0;
+  link_cycle_ = now;
   if (link_requests_ == requests_per_cycle_) return false;
   ++link_requests_;
-  append(workspace_.requests, request);
   return true;
 }
 

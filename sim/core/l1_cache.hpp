@@ -76,7 +76,11 @@ class L1Cache {
   }
 
   /// Asks the host for what `fill` will need, and for what a load of the word will.
-  void prefetch_fill(const Request& request) { misses_.prefetch(line_of(request.address)); }
+  void prefetch_fill(const Request& request) {
+    misses_.prefetch(line_of(request.address));
+    tags_.prefetch(line_of(request.address));
+    prefetch_load(request.address / 4);
+  }
   void prefetch_load(std::uint32_t word) const {
     __builtin_prefetch(&shortcuts_.by_set[word >> shortcuts_.line_shift & shortcuts_.set_mask]);
   }
@@ -105,8 +109,10 @@ class L1Cache {
   bool use(std::uint32_t line);
   void remember(const Request& request);
   void take_acknowledgements(Cycle now);
-  /// Sends the request, if the link has room for it in its cycle.
-  bool send(const Request& request);
+  /// Takes the link's room for a request, if it has any left in this cycle.
+  bool take_link(Cycle now);
+  /// It is mostly the same as `last`, which it becomes.
+  std::uint8_t range_of(std::uint32_t address, GlobalMemory::Range& last) const;
 
   const L1Config& config_;
   const AddressSpace& space_;
@@ -117,6 +123,8 @@ class L1Cache {
   Shortcuts shortcuts_;
   std::uint32_t written_ranges_ = 0;
   std::vector<Request> own_stores_;
+  GlobalMemory::Range last_loaded_;
+  GlobalMemory::Range last_stored_;
 
   Misses misses_;
 

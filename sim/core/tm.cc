@@ -118,6 +118,7 @@ void Tm::charge(Tally& tally, const Wait& wait, Cycle now) {
     return wake_at(request.thread, reply.arrival);
   }
   prefetch_waits(request.thread);
+  __builtin_prefetch(lanes.accesses[request.thread]);
   l1.prefetch_fill(request);
   inbox_.push(reply);
   lanes.next_event = std::min(lanes.next_event, reply.arrival);

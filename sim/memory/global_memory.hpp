@@ -27,6 +27,17 @@ class GlobalMemory {
   /// The word that holds the byte at `address`.
   std::uint32_t& word_at(std::uint32_t address) const;
 
+  /// The addresses that are counted under one name. The last range takes all that remain.
+  struct Range {
+    std::uint32_t first = 0;
+    std::uint64_t bytes = 0;
+    std::uint8_t number = 0;
+
+    bool holds(std::uint32_t address, std::uint32_t count) const {
+      return std::uint64_t{address - first} + count <= bytes;
+    }
+  };
+  const Range& range(std::uint8_t number) const { return ranges_[number]; }
   std::uint8_t range_of(std::uint32_t address) const {
     std::uint32_t range = 0;
     // Signed, and not unrolled, so that any processor does it with vectors.
@@ -34,11 +45,6 @@ class GlobalMemory {
     for (const std::int32_t last : last_words_)
       range += last < static_cast<std::int32_t>(address / 4) ? 1 : 0;
     return range;
-  }
-  /// Whether all of the bytes lie in that range.
-  bool range_holds(std::uint8_t range, std::uint32_t address, std::uint32_t bytes) const {
-    return (range == 0 || last_words_[range - 1] < static_cast<std::int32_t>(address / 4)) &&
-           static_cast<std::int32_t>((address + bytes - 1) / 4) <= last_words_[range];
   }
   const std::vector<std::string>& range_names() const { return range_names_; }
 
@@ -66,6 +72,7 @@ class GlobalMemory {
   ZeroedPages pages_;
   std::vector<std::string> range_names_ = {"program"};
   std::array<std::int32_t, kMaxRanges> last_words_{};  ///< of each range, as its address over 4
+  std::array<Range, kMaxRanges> ranges_;
 };
 
 }  // namespace traxlab::sim

@@ -132,7 +132,8 @@ void L2Cache::retire(Cycle cycle) {
   while (const auto* const done = completed_.take_before(end, CompletedTransfers::kFill)) {
     if (done->line == 0) continue;
     tags_.fill(done->line);
-    transfers_.release(transfers_.unlist(done->line));
+    transfers_.unlist(done->id);
+    transfers_.release(done->id);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <utility>
@@ -41,13 +42,24 @@ class LinesInFlight {
     slots_[id].next = std::exchange(free_, id);
   }
 
-  void list(Id id) { slots_[id].next = std::exchange(chain(line(id)), id); }
+  void list(Id id) {
+    Slot& slot = slots_[id];
+    slot.previous = kNone;
+    slot.next = std::exchange(chain(slot.line), id);
+    slots_[slot.next].previous = id;
+  }
   /// The last to be listed for the line, or kNone.
-  Id find(std::uint32_t line) { return link_to(line); }
-  /// As `find`, and there is one, which is then no longer listed.
-  Id unlist(std::uint32_t line) {
-    Id& link = link_to(line);
-    return std::exchange(link, slots_[link].next);
+  Id find(std::uint32_t line) {
+    Id id = chain(line);
+    while (id != kNone && slots_[id].line != line) id = slots_[id].next;
+    return id;
+  }
+  void unlist(Id id) {
+    const Slot& slot = slots_[id];
+    // An index, because the host would guess a branch wrong.
+    const std::array links = {&slots_[slot.previous].next, &chain(slot.line)};
+    *links[slot.previous == kNone ? 1 : 0] = slot.next;
+    slots_[slot.next].previous = slot.previous;
   }
   void prefetch(std::uint32_t line) { __builtin_prefetch(&chain(line)); }
 
@@ -56,16 +68,12 @@ class LinesInFlight {
     Entry entry{};
     std::uint32_t line = 0;
     Id next = kNone;  ///< in its chain, or among the free
+    Id previous = kNone;
   };
 
   Id& chain(std::uint32_t line) { return chains_[line * 0x9e3779b1U >> shift_]; }
-  Id& link_to(std::uint32_t line) {
-    Id* link = &chain(line);
-    while (*link != kNone && slots_[*link].line != line) link = &slots_[*link].next;
-    return *link;
-  }
 
-  std::vector<Slot> slots_;  ///< the first is not used
+  std::vector<Slot> slots_;  ///< the first only takes what is written to kNone
   std::vector<Id> chains_;
   int shift_;
   Id free_ = kNone;

@@ -24,7 +24,7 @@ struct Request {
 
   Cycle cycle = 0;            ///< when the TM sent it
   std::uint32_t address = 0;  ///< in bytes, or the number of a global register
-  std::uint32_t value = 0;
+  std::uint32_t value = 0;    ///< for a load, the number of its miss in the L1
   std::uint16_t tm = 0;
   std::uint8_t thread = 0;
   Kind kind = Kind::kLoad;

@@ -31,9 +31,8 @@ std::span<const DramRequest> Uncore::send(Cycle cycle) {
          ++next) {
       next->id = next->id * l2s_.size() + number;
       ++(next->write ? dram_counts_.writes : dram_counts_.reads);
-      std::rotate(
-          std::ranges::upper_bound(sent_.begin(), next, next->cycle, {}, &DramRequest::cycle), next,
-          next + 1);
+      for (auto at = next; at != sent_.begin() && at->cycle < at[-1].cycle; --at)
+        std::iter_swap(at, at - 1);
     }
   }
   return sent_;

@@ -24,7 +24,8 @@ BankLevelDram::BankLevelDram(const Machine& machine, const DramCommandListener& 
   }
 }
 
-Cycle BankLevelDram::submit(std::uint64_t id, std::uint64_t address, bool write, Cycle arrival) {
+[[gnu::flatten]] Cycle BankLevelDram::submit(std::uint64_t id, std::uint64_t address, bool write,
+                                             Cycle arrival) {
   assert(arrival >= earliest_arrival_);
   earliest_arrival_ = arrival;
 
@@ -51,7 +52,7 @@ Cycle BankLevelDram::submit(std::uint64_t id, std::uint64_t address, bool write,
   return completion;
 }
 
-void BankLevelDram::advance(Cycle now, std::vector<DramCompletion>& completions) {
+[[gnu::flatten]] void BankLevelDram::advance(Cycle now, std::vector<DramCompletion>& completions) {
   earliest_arrival_ = std::max(earliest_arrival_, now);
   completions.insert(completions.end(), untold_.begin(), untold_.end());
   untold_.clear();

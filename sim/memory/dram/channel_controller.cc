@@ -23,14 +23,13 @@ constexpr std::uint8_t bucket(std::uint64_t line) { return line ^ (line >> 8) ^ 
 ChannelController::ChannelController(const Machine& machine, std::uint32_t channel,
                                      const DramCommandListener& listener)
     : refresh_due_(machine.dram.timing.refi == 0 ? kNever : machine.dram.timing.refi),
-      committed_(machine.dram.ranks * machine.dram.banks, kNoRequest),
+      banks_(machine.dram.ranks * machine.dram.banks),
       ratio_(machine.clock_hz, machine.dram.clock_hz),
       read_clocks_(machine.dram.timing.cas + machine.dram.burst_clocks(machine.line_bytes)),
       config_(machine.dram),
       devices_(machine.dram, machine.line_bytes, channel, listener) {
   queue(false).capacity = config_.read_queue;
   queue(true).capacity = config_.write_queue;
-  for (Queue& each : queues_) each.banks.resize(committed_.size());
 }
 
 void ChannelController::take(RequestIndex index, Completions& completions) {
@@ -95,7 +94,7 @@ bool ChannelController::admit(RequestIndex index, DramClock clock, Completions& 
   return true;
 }
 
-void ChannelController::admit_waiting(DramClock clock, Completions& completions) {
+[[gnu::noinline]] void ChannelController::admit_waiting(DramClock clock, Completions& completions) {
   while (!waiting_.empty()) {
     const RequestIndex index = waiting_.first;
     const bool write = pool_[index].write;
@@ -109,16 +108,15 @@ void ChannelController::admit_waiting(DramClock clock, Completions& completions)
 }
 
 inline RequestIndex ChannelController::find_line(bool write, const ChannelRequest& request) const {
-  const Queue& searched = queue(write);
-  if (searched.lines[bucket(request.line)] == 0) return kNoRequest;
-  return pool_.find(searched.banks[request.bank].requests.first, &ChannelRequest::line,
+  if (queue(write).lines[bucket(request.line)] == 0) return kNoRequest;
+  return pool_.find(banks_[request.bank].queues[write].requests.first, &ChannelRequest::line,
                     request.line);
 }
 
 inline void ChannelController::enqueue(RequestIndex index) {
   ChannelRequest& request = pool_[index];
   Queue& whole = queue(request.write);
-  BankQueue& bank = whole.banks[request.bank];
+  BankQueue& bank = banks_[request.bank].queues[request.write];
   request.order = next_order_++ & (bit(kOrderBits) - 1);
   pool_.append(bank.requests, index);
   if (bank.first_hit == kNoRequest && request.row == devices_.open_row(request.bank)) {
@@ -127,14 +125,14 @@ inline void ChannelController::enqueue(RequestIndex index) {
   ++whole.size;
   ++whole.lines[bucket(request.line)];
   whole.banks_with_requests |= bit(request.bank);
-  propose(request.bank, request.write);
+  propose(request.bank);
 }
 
 /// The request is the first hit of its bank.
 inline void ChannelController::dequeue(RequestIndex index) {
   const ChannelRequest& request = pool_[index];
   Queue& whole = queue(request.write);
-  BankQueue& bank = whole.banks[request.bank];
+  BankQueue& bank = banks_[request.bank].queues[request.write];
   bank.first_hit = pool_.find(request.next, &ChannelRequest::row, request.row);
   pool_.unlink(bank.requests, index);
   --whole.size;
@@ -150,16 +148,17 @@ inline void ChannelController::complete(RequestIndex index, Cycle cycle, Complet
 
 // ---- Scheduling --------------------------------------------------------------------------------
 
-/// What the bank would do next while the channel serves reads, or writes. An activate is never
-/// wasted: the request that it was for goes first, whichever is being served.
-inline void ChannelController::propose(unsigned bank, bool write) {
-  BankQueue& own = queue(write).banks[bank];
-  RequestIndex index = committed_[bank] != kNoRequest ? committed_[bank] : own.first_hit;
+/// What the bank would do next. An activate is never wasted: the request that it was for goes
+/// first, whether reads or writes are being served.
+inline void ChannelController::propose(unsigned bank) {
+  Bank& own = banks_[bank];
+  const BankQueue& served = own.queues[draining_];
+  RequestIndex index = own.committed != kNoRequest ? own.committed : served.first_hit;
   DramCommand::Kind kind = DramCommand::kRead;
   if (index != kNoRequest) {
     kind = pool_[index].write ? DramCommand::kWrite : DramCommand::kRead;
   } else {
-    index = own.requests.first;
+    index = served.requests.first;
     if (index == kNoRequest) return;
     kind = devices_.open_row(bank) == ChannelDevices::kClosed ? DramCommand::kActivate
                                                               : DramCommand::kPrecharge;
@@ -172,20 +171,14 @@ inline void ChannelController::propose(unsigned bank, bool write) {
                   .kind = kind};
 }
 
-inline void ChannelController::propose_both(unsigned bank) {
-  propose(bank, false);
-  propose(bank, true);
-}
-
 inline void ChannelController::row_changed(unsigned bank) {
   const std::uint32_t row = devices_.open_row(bank);
-  for (Queue& each : queues_) {
-    BankQueue& own = each.banks[bank];
+  for (BankQueue& own : banks_[bank].queues) {
     own.first_hit = row == ChannelDevices::kClosed
                         ? kNoRequest
                         : pool_.find(own.requests.first, &ChannelRequest::row, row);
   }
-  propose_both(bank);
+  propose(bank);
 }
 
 inline bool ChannelController::should_drain() const {
@@ -202,7 +195,7 @@ inline std::uint64_t ChannelController::key_of(unsigned bank) const {
 }
 
 inline void ChannelController::plan_among(std::uint64_t rivals) {
-  const std::uint64_t banks = queue(draining_).banks_with_requests | committed_banks_;
+  const std::uint64_t banks = proposing_banks();
   if (banks == 0) {
     plan_ = {};
     return;
@@ -216,7 +209,11 @@ inline void ChannelController::plan_among(std::uint64_t rivals) {
 }
 
 void ChannelController::plan() {
-  draining_ = should_drain();
+  if (draining_ != should_drain()) {
+    draining_ = !draining_;
+    for (std::uint64_t left = proposing_banks(); left != 0; left &= left - 1)
+      propose(std::countr_zero(left));
+  }
   plan_among(~std::uint64_t{0});
 }
 
@@ -228,7 +225,8 @@ void ChannelController::plan_with(unsigned bank) {
 
 // ---- Commands ----------------------------------------------------------------------------------
 
-void ChannelController::issue_before(DramClock clock, Completions& completions) {
+[[gnu::flatten, gnu::noinline]] void ChannelController::issue_before(DramClock clock,
+                                                                     Completions& completions) {
   do {
     if (plan_.clock < refresh_due_) {
       issue_plan(completions);
@@ -252,7 +250,7 @@ void ChannelController::issue_plan(Completions& completions) {
     case DramCommand::kActivate:
       request.activated = true;
       devices_.activate(bank, request.row, plan_.clock);
-      committed_[bank] = index;
+      banks_[bank].committed = index;
       committed_banks_ |= bit(bank);
       row_changed(bank);
       break;
@@ -270,9 +268,9 @@ void ChannelController::issue_access(RequestIndex index, DramClock clock,
                           : statistics_.row_misses);
   devices_.access(bank, request.write, clock);
   dequeue(index);
-  committed_[bank] = kNoRequest;
+  banks_[bank].committed = kNoRequest;
   committed_banks_ &= ~bit(bank);
-  propose_both(bank);
+  propose(bank);
 
   if (request.write) {
     pool_.release(index);
@@ -283,12 +281,12 @@ void ChannelController::issue_access(RequestIndex index, DramClock clock,
       pool_.release(each);
     }
   }
-  admit_waiting(clock, completions);
+  if (!waiting_.empty()) admit_waiting(clock, completions);
 }
 
 /// Makes the refresh that is due. If the channel is idle, also counts all but the last of those
 /// that fall due before `before`.
-void ChannelController::refresh(DramClock before) {
+[[gnu::cold, gnu::noinline]] void ChannelController::refresh(DramClock before) {
   const bool idle = !used_;
   devices_.refresh(refresh_due_, idle && config_.power_down);
   refresh_due_ += config_.timing.refi;
@@ -296,7 +294,7 @@ void ChannelController::refresh(DramClock before) {
   used_ = banks != 0;
   committed_banks_ = 0;
   for (std::uint64_t left = banks; left != 0; left &= left - 1) {
-    committed_[std::countr_zero(left)] = kNoRequest;
+    banks_[std::countr_zero(left)].committed = kNoRequest;
     row_changed(std::countr_zero(left));
   }
   if (idle && refresh_due_ < before && !devices_.has_listener()) {

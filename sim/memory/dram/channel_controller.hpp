@@ -51,16 +51,19 @@ class ChannelController {
   };
   /// The reads or the writes of one bank.
   struct BankQueue {
-    Proposal proposal;
     RequestList requests;
     RequestIndex first_hit = kNoRequest;  // the oldest in the open row
+  };
+  struct alignas(64) Bank {
+    Proposal proposal;  // among the reads or the writes, whichever are being served
+    RequestIndex committed = kNoRequest;  // its row was opened for this, which is still here
+    std::array<BankQueue, 2> queues;
   };
   /// The reads or the writes.
   struct Queue {
     std::uint32_t size = 0;
     std::uint32_t capacity = 0;
     std::uint64_t banks_with_requests = 0;
-    std::vector<BankQueue> banks;
     std::array<std::uint16_t, kLineBuckets> lines{};  // by hash, so that few searches are needed
   };
   struct Plan {
@@ -71,7 +74,10 @@ class ChannelController {
 
   Queue& queue(bool write) { return queues_[write]; }
   const Queue& queue(bool write) const { return queues_[write]; }
-  const Proposal& proposal(unsigned bank) const { return queue(draining_).banks[bank].proposal; }
+  const Proposal& proposal(unsigned bank) const { return banks_[bank].proposal; }
+  std::uint64_t proposing_banks() const {
+    return queue(draining_).banks_with_requests | committed_banks_;
+  }
 
   void take(RequestIndex index, Completions& completions);
   bool admit(RequestIndex index, DramClock clock, Completions& completions);
@@ -81,8 +87,7 @@ class ChannelController {
   void dequeue(RequestIndex index);
   void complete(RequestIndex index, Cycle cycle, Completions& completions);
 
-  void propose(unsigned bank, bool write);
-  void propose_both(unsigned bank);
+  void propose(unsigned bank);
   void row_changed(unsigned bank);
   bool should_drain() const;
   std::uint64_t key_of(unsigned bank) const;
@@ -100,8 +105,8 @@ class ChannelController {
   bool draining_ = false;
   bool used_ = false;  // since the last refresh
   std::uint64_t next_order_ = 0;
-  std::uint64_t committed_banks_ = 0;    // whose row was opened for a request that is still here
-  std::vector<RequestIndex> committed_;  // by bank: that request
+  std::uint64_t committed_banks_ = 0;
+  std::vector<Bank> banks_;
   RequestPool pool_;
   RequestList waiting_;  // behind one that found its queue full
   std::uint32_t waiting_writes_ = 0;

@@ -67,6 +67,7 @@ void ChannelDevices::precharge(unsigned bank, DramClock clock) {
 void ChannelDevices::access(unsigned bank, bool write, DramClock clock) {
   hold_until(banks_[bank].precharge_at,
              clock + (write ? timing_.cwd + burst_ + timing_.wr : timing_.rtp));
+#pragma GCC unroll 1
   for (unsigned rank = 0; rank < ranks_.size(); ++rank) {
     const auto& spacing = access_spacing_[write][rank == bank >> bank_bits_];
     hold_until(gates_[rank * kGatesPerRank + DramCommand::kRead], clock + spacing[0]);

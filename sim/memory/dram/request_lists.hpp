@@ -48,7 +48,9 @@ class RequestPool {
     }
     const RequestIndex index = free_;
     free_ = requests_[index].next;
-    requests_[index] = request;
+    // By its parts: the host would stall on copying as a whole what it has just written in pieces.
+    requests_[index] = {request.id,  request.line, request.arrival,
+                        request.row, request.bank, request.write};
     return index;
   }
 
