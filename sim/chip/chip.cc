@@ -37,7 +37,10 @@ void Chip::start(const isa::Program& program, const LaunchOptions& options) {
   if (dram_statistics_) {
     since_start = [this, before = dram_statistics_()] { return dram_statistics_() -= before; };
   }
-  engine_ = std::make_unique<Engine>(machine_, *storage_, program, options, std::move(since_start));
+  if (!decoded_ || !decoded_->is_of(program))
+    decoded_ = std::make_unique<DecodedProgram>(program, machine_);
+  engine_ = std::make_unique<Engine>(machine_, *storage_, program, *decoded_, options,
+                                     std::move(since_start));
   origin_ = (sc_time_stamp().value() + cycle_ticks_ - 1) / cycle_ticks_;
   started_.notify(time_of(0) - sc_time_stamp());
 }

@@ -15,6 +15,7 @@
 
 namespace traxlab::sim {
 
+class DecodedProgram;
 class Engine;
 struct Storage;
 
@@ -68,6 +69,7 @@ class Chip : public sc_core::sc_module {
   sc_core::sc_event started_;
   sc_core::sc_event done_;
   Cycle origin_ = 0;  ///< the kernel's cycle at which the launch began
+  std::unique_ptr<DecodedProgram> decoded_;
   std::unique_ptr<Engine> engine_;
   LaunchResult result_;
   std::exception_ptr failure_;

@@ -12,13 +12,14 @@ namespace traxlab::sim {
 using Mark = MeasuredSpan::Mark;
 
 Engine::Engine(const Machine& machine, Storage& storage, const isa::Program& program,
-               const LaunchOptions& options, std::function<DramStatistics()> dram_statistics)
+               const DecodedProgram& decoded, const LaunchOptions& options,
+               std::function<DramStatistics()> dram_statistics)
     : machine_(machine),
       options_(options),
       epoch_(machine.epoch()),
       memory_(storage.memory),
       dram_statistics_(std::move(dram_statistics)),
-      plan_(machine, program, memory_, options_),
+      plan_(machine, program, decoded, memory_, options_),
       uncore_(machine, storage),
       tms_(plan_, storage, result_.observations),
       timeline_(epoch_) {

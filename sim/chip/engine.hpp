@@ -19,7 +19,8 @@ class Engine {
  public:
   /// `dram_statistics` gives the DRAM's totals since the launch began; it may be empty.
   Engine(const Machine& machine, Storage& storage, const isa::Program& program,
-         const LaunchOptions& options, std::function<DramStatistics()> dram_statistics);
+         const DecodedProgram& decoded, const LaunchOptions& options,
+         std::function<DramStatistics()> dram_statistics);
 
   /// Runs the TMs for a window, or lets one pass if they have stopped, and returns what that sends
   /// to the DRAM. Before the next turn, the DRAM must have been run up to `horizon`.

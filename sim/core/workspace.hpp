@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/core/address_space.hpp"
+#include "sim/core/decoded_program.hpp"
 #include "sim/core/early_traces.hpp"
 #include "sim/core/launch.hpp"
 #include "sim/core/priorities.hpp"
@@ -17,22 +18,22 @@ namespace traxlab::sim {
 
 /// What every TM of a launch reads. It shares no cache line with what a host thread writes.
 struct alignas(128) LaunchPlan {
-  LaunchPlan(const Machine& chip, const isa::Program& program, GlobalMemory& memory,
-             const LaunchOptions& launch_options)
+  LaunchPlan(const Machine& chip, const isa::Program& program, const DecodedProgram& decoded,
+             GlobalMemory& memory, const LaunchOptions& launch_options)
       : machine(chip),
         options(launch_options),
         entry(program.entry),
         space(chip, program, memory),
-        code(program, chip),
-        steps(code),
+        code(decoded.code),
+        steps(decoded.steps),
         priorities(chip) {}
 
   const Machine& machine;
   const LaunchOptions& options;
   std::uint32_t entry;
   AddressSpace space;
-  Code code;
-  Steps steps;
+  const Code& code;
+  const Steps& steps;
   Priorities priorities;
 };
 

@@ -154,5 +154,19 @@ TEST_F(Launch, TheNextOneFindsTheMemoryAndTheDataCachesAsTheyWereLeft) {
   EXPECT_EQ(simulation.memory()[3], 1005);  // and the global register at 0 again
 }
 
+TEST_F(Launch, AProgramThatIsChangedInPlaceRunsAsItNowIs) {
+  isa::MemoryImage image;
+  image.words = memory;
+  sim::Simulation simulation(machine, image);
+  isa::Program program;
+  for (const int value : {7, 8, 8, 7}) {
+    code = {};
+    code.imm(kAddi, x(5), kZero, value).store(kTraxSw, x(5), kZero, 3).halt();
+    program = code.program();
+    simulation.launch(program);
+    EXPECT_EQ(simulation.memory()[3], value);
+  }
+}
+
 }  // namespace
 }  // namespace traxlab::test
