@@ -8,6 +8,7 @@
 #include "app/console/completion.hpp"
 #include "app/console/help.hpp"
 #include "app/console/terminal.hpp"
+#include "app/console/version.hpp"
 #include "app/studio/preview/worker.hpp"
 #include "support/error.hpp"
 

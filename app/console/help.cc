@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "app/console/terminal.hpp"
+#include "app/console/version.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -71,8 +72,6 @@ std::string roff_introduction(const std::string& introduction) {
 }
 
 }  // namespace
-
-std::string_view traxlab_version() { return TRAXLAB_VERSION; }
 
 void print_help(std::FILE* stream, const Help& help) {
   const Style style = Style::of(stream);

@@ -8,8 +8,6 @@
 
 namespace traxlab::app {
 
-std::string_view traxlab_version();
-
 struct Help {
   struct Row {
     std::string term;  ///< an option with its values, or a command

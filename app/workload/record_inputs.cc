@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "app/console/help.hpp"
+#include "app/console/version.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
