@@ -383,6 +383,8 @@ std::vector<fs::path> folders_read(Target target) {
   const Installation installation = find_installation(target);
   const CompileOptions options = {{}, target};
   std::vector<fs::path> folders = Commands(installation, options).system_folders();
+  // On Debian 13, the kernel's headers in /usr/include are links to these.
+  if (target == Target::kNative) folders.emplace_back("/usr/lib/linux/uapi");
   folders.push_back(BuildCache(installation.identity()).folder());
   return folders;
 }
