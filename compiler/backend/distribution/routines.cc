@@ -135,7 +135,7 @@ Flat DistributionLowering::build_sum(Builder& builder, const Walk::Views& views,
   };
   if (source_.parts.normal == nullptr || source_.parts.may_transmit) return summed();
   const Library library(program_, builder, source_.is_flat());
-  return builder.choose(library.fold("is_reflection", {views.at({}), k2})[0], summed, no_value);
+  return builder.choose(library.fold("is_behind", {views.at({}), k2})[0], no_value, summed);
 }
 
 /// Its parameters are the registers of the view, k2, and the fields of a Picked.
