@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(traxlab VERSION 0.3.0 LANGUAGES C CXX)
+project(traxlab VERSION 0.4.0 LANGUAGES C CXX)
 
 option(TRAXLAB_WERROR "Treat compiler warnings as errors" OFF)
 option(TRAXLAB_TESTS "Build the tests and benchmarks" ON)

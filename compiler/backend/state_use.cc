@@ -16,8 +16,10 @@ void note_state_read(const Instruction& read, StateUse& use) {
 
 }  // namespace
 
-StateUse state_use(const material::CompiledMaterial& material, const material::Node& node) {
-  const CodeOptions options = {.texture_spaces = CodeOptions::kMaxTextureSpaces};
+StateUse state_use(const material::CompiledMaterial& material, const material::Node& node,
+                   bool with_derivatives) {
+  const CodeOptions options = {.texture_spaces = CodeOptions::kMaxTextureSpaces,
+                               .derivatives = with_derivatives};
   material::ResourceTable resources;
   Program program(options, resources);
   program.specialize_for_every_constant();

@@ -16,6 +16,7 @@ struct StateUse {
 /// What of the state can reach the value of a node of the material. It follows constants through
 /// every call, and drops what is computed and never used. So `file_texture` of a still picture does
 /// not read the time.
-StateUse state_use(const material::CompiledMaterial& material, const material::Node& node);
+StateUse state_use(const material::CompiledMaterial& material, const material::Node& node,
+                   bool with_derivatives = false);
 
 }  // namespace traxlab::backend

@@ -24,6 +24,18 @@ class Baking : public Distilling {
     return *baking::bake(value(expression), {{"", meaning}}, options).textures[0];
   }
 
+  static constexpr const char* kTint = "surface.scattering.tint";
+  /// A diffuse material of that tint, baked to 8 x 8 texels of 8 bits.
+  material::CompiledMaterial with_baked_tint(const std::string& tint,
+                                             baking::Mipmaps mipmaps = baking::Mipmaps::kAsBefore) {
+    const baking::StoredValues stored = baking::store(
+        baking::bake_values(with_bsdf("matte(" + tint + ")"), {.width = 8, .height = 8}),
+        folder_ / fmt::format("{}_", ++bakes_), baking::PixelFormat::kPng8,
+        baking::Packing::kPacked, mipmaps);
+    for (const baking::File& file : stored.files) write_file(file.path, file.bytes);
+    return stored.source;
+  }
+
   /// Two triangles in the plane z = `height`, where (x, y) is ten times (u, v).
   static baking::Faces square(float low, float high, float height) {
     const auto corner = [&](float u, float v) {
@@ -38,6 +50,9 @@ class Baking : public Distilling {
     return {
         .width = side, .height = side, .mesh = std::make_shared<baking::Faces>(std::move(faces))};
   }
+
+ private:
+  int bakes_ = 0;
 };
 
 // The front end's evaluator shares no code with what the baker runs.
@@ -218,6 +233,33 @@ TEST_F(Baking, ABakedMaterialReadsBackItsValuesHoweverTheyArePacked) {
           << bsdf << ": " << request.path;
     }
   }
+}
+
+TEST_F(Baking, OnlyWhatWasFilteredReadsAMipmapUnlessAllAreAskedTo) {
+  const auto is_filtered = [&](const std::string& tint, baking::Mipmaps mipmaps) {
+    const material::CompiledMaterial stored = with_baked_tint(tint, mipmaps);
+    return baking::is_filtered(stored, *stored.at(kTint));
+  };
+  EXPECT_FALSE(is_filtered("color(u(), v(), u() * v())", baking::Mipmaps::kAsBefore));
+  EXPECT_TRUE(is_filtered("color(u(), v(), u() * v())", baking::Mipmaps::kAlways));
+  EXPECT_TRUE(is_filtered(
+      R"(u() * tex::lookup_color(texture_2d("./1_surface_scattering_tint.png"), float2(v(), u())))",
+      baking::Mipmaps::kAsBefore));
+}
+
+TEST_F(Baking, AChannelIsReadOnlyIfItDiffersFromTheOthersAndVaries) {
+  const material::CompiledMaterial grey = with_baked_tint("color(u(), u(), 0.5 + 1e-4 * v())");
+  const material::Node& tint = *grey.at(kTint);
+  ASSERT_TRUE(tint.is(ir::Op::kConstruct));
+  EXPECT_EQ(tint.operand(0), tint.operand(1));
+  ASSERT_TRUE(tint.operand(2)->is_constant());
+  EXPECT_NEAR(tint.operand(2)->value.as_float(), 0.50005, 1e-6);
+  const baking::BakedValues again = baking::bake_values(grey, {.width = 8, .height = 8});
+  EXPECT_NEAR(again.at(kTint).at(2, 1), 2.5 / 8, 0.003);
+
+  // Near black, an sRGB file shows less than a linear one's step.
+  const material::CompiledMaterial dark = with_baked_tint("color(u(), u(), 2e-3 * v())");
+  EXPECT_FALSE(dark.at(kTint)->operand(2)->is_constant());
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include <map>
 
 #include "compiler/backend/link_unit.hpp"
+#include "workloads/baking/dependence.hpp"
+#include "workloads/baking/look_ups.hpp"
 #include "workloads/baking/packing.hpp"
 
 namespace traxlab::baking {
@@ -14,16 +16,6 @@ using material::Node;
 
 /// Of the part of a file's name that a path gives.
 constexpr std::size_t kLongestPathInName = 96;
-
-ir::Value floats_as(const ir::Type* type, const std::vector<float>& floats) {
-  std::vector<ir::Value> parts;
-  for (const float number : floats) {
-    const ir::Value value = ir::Value::of_float(number);
-    const bool is_float = type->scalar() == ir::float_type();
-    parts.push_back(is_float ? value : ir::fold(ir::Op::kConvert, type->scalar(), {&value, 1}));
-  }
-  return type->is_compound() ? ir::Value::of_parts(type, parts) : parts.front();
-}
 
 bool is_worth_baking(const Node& node) {
   const bool is_state = node.is_call() && node.function->module->name == "::state";
@@ -40,70 +32,12 @@ std::filesystem::path file_for(const std::filesystem::path& prefix, std::string 
   return prefix.string() + path + extension_of(format);
 }
 
-/// Builds what reads the textures.
-class LookUps {
- public:
-  LookUps(material::Dag& dag, const Bake& bake) : dag_(dag), bake_(bake), terms_(rules(), dag) {
-    dag.keep(rules().module());
-  }
-
-  const Node* constant(const Texture& texture, const ir::Type* type) {
-    std::vector<float> values = texture.values;
-    for (float& value : values) {
-      // So that a normal that leans nowhere is the state's own.
-      const bool is_whole = std::abs(value - std::round(value)) < 1e-6F;
-      if (texture.meaning == Meaning::kDirection && is_whole) value = std::round(value) + 0.F;
-    }
-    return in_world(dag_.constant(floats_as(type, values)), texture);
-  }
-
-  /// Of the texture whose first channel is `channel`, in a file with others or alone.
-  const Node* look_up(const Texture& texture, const ir::Type* type, const ir::Resource& image,
-                      std::optional<int> channel, const Encoding& encoding) {
-    const ir::Function& function = *rules().find((channel ? "packed_" : "baked_") + type->name);
-    const ir::Type* wraps = function.parameters[2]->type;
-    const auto wrap = std::ranges::find(
-        wraps->enumerators, bake_.repeats ? "wrap_repeat" : "wrap_clamp", &ir::Enumerator::name);
-    const UvRange& range = bake_.range;
-    const Node* place =
-        terms_.apply(*rules().find("baked_place"),
-                     {pair(range.u0, range.v0), pair(range.width(), range.height())});
-    material::Nodes arguments = {
-        dag_.constant(ir::Value::of_resource(function.parameters[0]->type, image)), place,
-        dag_.constant(ir::Value::of_enum(wraps, wrap->value)),
-        dag_.constant(ir::Value::of_float(encoding.scale)),
-        dag_.constant(ir::Value::of_float(encoding.offset))};
-    if (channel) arguments.push_back(dag_.constant(ir::Value::of_int(*channel)));
-    return in_world(terms_.apply(function, arguments), texture);
-  }
-
-  void set_location(ir::Location location) { terms_.set_location(location); }
-
- private:
-  static const distill::RuleSet& rules() {
-    static const distill::RuleSet kRules({distill::rules_directory() / "textures.rules"});
-    return kRules;
-  }
-
-  const Node* pair(float x, float y) {
-    return dag_.constant(floats_as(ir::vector_type(ir::float_type(), 2), {x, y}));
-  }
-
-  const Node* in_world(const Node* value, const Texture& texture) {
-    if (texture.meaning != Meaning::kDirection) return value;
-    return terms_.apply(*rules().find("from_tangent_space"), {value});
-  }
-
-  material::Dag& dag_;
-  const Bake& bake_;
-  distill::Terms terms_;
-};
-
 /// Puts constants and look-ups in the place of what was baked.
 class Storer {
  public:
-  Storer(const BakedValues& baked, std::filesystem::path prefix, PixelFormat format)
-      : baked_(baked), prefix_(std::move(prefix)), format_(format) {
+  Storer(const BakedValues& baked, std::filesystem::path prefix, PixelFormat format,
+         Mipmaps mipmaps)
+      : baked_(baked), prefix_(std::move(prefix)), format_(format), mipmaps_(mipmaps) {
     for (const auto& module : baked.source.modules()) dag_->keep(module);
   }
 
@@ -154,19 +88,23 @@ class Storer {
     const std::filesystem::path file =
         file_for(prefix_, paths, first_requests_.at(sheet.front()), format_);
     const bool is_srgb = encoding_of(*sheet.front(), format_).is_srgb;
-    const ir::Resource image = {.path = file.filename().string(),
-                                .file = std::filesystem::weakly_canonical(absolute(file)),
-                                .problem = {},
-                                .gamma = is_srgb ? ir::Gamma::kSrgb : ir::Gamma::kLinear,
-                                .selector = {}};
+    const ir::Resource resource = {.path = file.filename().string(),
+                                   .file = std::filesystem::weakly_canonical(absolute(file)),
+                                   .problem = {},
+                                   .gamma = is_srgb ? ir::Gamma::kSrgb : ir::Gamma::kLinear,
+                                   .selector = {}};
     const bool is_shared = sheet.size() > 1;
+    const bool has_mipmaps =
+        mipmaps_ == Mipmaps::kAlways || std::ranges::any_of(sheet, [&](const Texture* texture) {
+          return is_filtered(baked_.source, *baked_.source.at(path_of(texture)));
+        });
     int channel = 0;
     for (const Texture* texture : sheet) {
       const Node* node = baked_.source.at(path_of(texture));
       look_ups_.set_location(node->location);
-      replacements_[node] = look_ups_.look_up(*texture, node->type, image,
-                                              is_shared ? std::optional(channel) : std::nullopt,
-                                              encoding_of(*texture, format_));
+      replacements_[node] =
+          look_ups_.look_up(*texture, node->type, {resource, format_, has_mipmaps},
+                            is_shared ? std::optional(channel) : std::nullopt);
       places_[texture] = {files_.size(),
                           is_shared ? std::string("RGBA").substr(channel, texture->channels) : ""};
       channel += texture->channels;
@@ -177,6 +115,7 @@ class Storer {
   const BakedValues& baked_;
   std::filesystem::path prefix_;
   PixelFormat format_;
+  Mipmaps mipmaps_;
   std::unique_ptr<material::Dag> dag_ = std::make_unique<material::Dag>();
   LookUps look_ups_ = {*dag_, baked_.bake};
   std::map<const Texture*, std::size_t> first_requests_;
@@ -210,8 +149,8 @@ BakedValues bake_values(const CompiledMaterial& general, const BakeOptions& opti
 }
 
 StoredValues store(const BakedValues& baked, const std::filesystem::path& prefix,
-                   PixelFormat format, Packing packing) {
-  return Storer(baked, prefix, format).store(packing);
+                   PixelFormat format, Packing packing, Mipmaps mipmaps) {
+  return Storer(baked, prefix, format, mipmaps).store(packing);
 }
 
 }  // namespace traxlab::baking

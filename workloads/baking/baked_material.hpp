@@ -32,6 +32,13 @@ struct StoredPlace {
 
 enum class Packing : std::uint8_t { kPacked, kSeparate };
 
+enum class Mipmaps : std::uint8_t {
+  /// For a value that filtered an image. Any other was taken at a point, and still is: that takes
+  /// half the cycles, and converges to the original's picture.
+  kAsBefore,
+  kAlways,
+};
+
 struct StoredValues {
   /// The source, with constants and look-ups for what was baked. It has no arguments.
   material::CompiledMaterial source;
@@ -43,6 +50,7 @@ struct StoredValues {
 
 /// The files are named `prefix` and then the paths of the requests that they hold.
 StoredValues store(const BakedValues& baked, const std::filesystem::path& prefix,
-                   PixelFormat format, Packing packing = Packing::kPacked);
+                   PixelFormat format, Packing packing = Packing::kPacked,
+                   Mipmaps mipmaps = Mipmaps::kAsBefore);
 
 }  // namespace traxlab::baking

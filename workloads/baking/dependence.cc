@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "compiler/backend/state_use.hpp"
 
 namespace traxlab::baking {
@@ -35,6 +37,12 @@ Dependence dependence_of(const material::CompiledMaterial& material, const mater
           .transform = reads("world_to_object", "object_to_world"),
           .time = reads("animation_time"),
           .ray = reads("direction", "motion")};
+}
+
+bool is_filtered(const material::CompiledMaterial& material, const material::Node& node) {
+  return std::ranges::any_of(
+      backend::state_use(material, node, /*with_derivatives=*/true).fields,
+      [](std::string_view field) { return field.ends_with("_dx") || field.ends_with("_dy"); });
 }
 
 }  // namespace traxlab::baking

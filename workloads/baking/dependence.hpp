@@ -23,4 +23,7 @@ struct Dependence {
 
 Dependence dependence_of(const material::CompiledMaterial& material, const material::Node& node);
 
+/// Whether it depends on a pixel's footprint, as an image that is filtered does. A baker has none.
+bool is_filtered(const material::CompiledMaterial& material, const material::Node& node);
+
 }  // namespace traxlab::baking

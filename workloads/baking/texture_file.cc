@@ -71,6 +71,12 @@ Encoding encoding_of(const Texture& texture, PixelFormat format) {
   return {high - low, low, texture.meaning == Meaning::kColor};
 }
 
+float finest_step(PixelFormat format, const Encoding& encoding) {
+  if (format == PixelFormat::kExr) return 0;
+  const float step = 1 / (format == PixelFormat::kPng8 ? 255.F : 65535.F);
+  return encoding.scale * (encoding.is_srgb ? srgb_to_linear(step) : step);
+}
+
 std::string encode_texture(const Texture& texture, PixelFormat format, const Encoding& encoding) {
   if (format == PixelFormat::kExr) return as_exr(texture, encoding);
   return as_png(texture, format == PixelFormat::kPng8 ? 8 : 16, encoding);

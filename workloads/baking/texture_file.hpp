@@ -30,6 +30,9 @@ struct Encoding {
 /// some that are outside 0 to 1.
 Encoding encoding_of(const Texture& texture, PixelFormat format);
 
+/// The least difference between two values that the file tells apart; 0 for floats.
+float finest_step(PixelFormat format, const Encoding& encoding);
+
 /// One channel is grey, two or three are RGB, and a fourth is alpha, which is never sRGB. Throws
 /// InputError for four channels in an EXR file.
 std::string encode_texture(const Texture& texture, PixelFormat format, const Encoding& encoding);

@@ -55,7 +55,8 @@ void add_forms_options(CommandLine& line, FormsCommandOptions& options) {
                      rules_option(forms.rules),
                      {"--texture-size", "N|WxH", "of each baked texture (512)",
                       store_size(baking.width, baking.height, baking::BakeOptions::kMaxSide)},
-                     format_option(forms.baking)});
+                     format_option(forms.baking),
+                     mipmaps_option(forms.baking)});
   line.add("Pictures",
            {{"--size", "N|WxH", "of each (160)",
              store_size(layout.width, layout.height, kMostComparedSide)},

@@ -67,6 +67,11 @@ Option format_option(BakeSettings& settings) {
           [&](const std::string& text) { settings.format = parse_pixel_format(text); }};
 }
 
+Option mipmaps_option(BakeSettings& settings) {
+  return {"--mipmaps", "", "filter every texture, and not only those made from images",
+          [&](const std::string&) { settings.mipmaps = baking::Mipmaps::kAlways; }};
+}
+
 void add_bake_options(CommandLine& line, BakeSettings& settings) {
   baking::BakeOptions& options = settings.options;
   line.add(
@@ -79,7 +84,8 @@ void add_bake_options(CommandLine& line, BakeSettings& settings) {
        {"--uv-range", "U0 V0 U1 V1", "what a texture spans (0 0 1 1, grown to hold the mesh)",
         [&](const std::string& text) { options.range = parse_uv_range(text); }},
        {"--separate", "", "a file for each value; otherwise scalars share a file's channels",
-        set_true(settings.is_separate)},
+        [&](const std::string&) { settings.packing = baking::Packing::kSeparate; }},
+       mipmaps_option(settings),
        {"--mesh", "FILE|ball", "bake over an OBJ or glTF model, or the ball of `material render`",
         store(settings.mesh)},
        {"--mesh-material", "NAME", "only over its faces of that material",

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/material/material_source.hpp"
-#include "workloads/baking/texture_file.hpp"
+#include "workloads/baking/baked_material.hpp"
 
 namespace traxlab::app {
 
@@ -16,9 +16,14 @@ struct BakeSettings {
   std::optional<baking::PixelFormat> format;
   std::string mesh;  ///< a model, "ball" or nothing
   std::string mesh_material;
-  bool is_separate = false;
+  baking::Packing packing = baking::Packing::kPacked;
+  baking::Mipmaps mipmaps = baking::Mipmaps::kAsBefore;
 
   baking::PixelFormat pixel_format() const { return format.value_or(baking::PixelFormat::kPng8); }
+  baking::StoredValues store(const baking::BakedValues& baked,
+                             const std::filesystem::path& prefix) const {
+    return baking::store(baked, prefix, pixel_format(), packing, mipmaps);
+  }
   /// Of --time, if it was given.
   void take_time(const MaterialOptions& material);
   /// Reads the mesh into `options`, and adds its files to `inputs`. Throws InputError.
@@ -28,10 +33,11 @@ struct BakeSettings {
 /// --rules. `files` must outlive the parsing.
 Option rules_option(std::vector<std::filesystem::path>& files);
 
-// Both refer to `settings`, which must outlive the parsing.
+// These refer to `settings`, which must outlive the parsing.
 
 Option format_option(BakeSettings& settings);
-/// That, and the size, samples, range and mesh.
+Option mipmaps_option(BakeSettings& settings);
+/// Those, and the size, samples, range and mesh.
 void add_bake_options(CommandLine& line, BakeSettings& settings);
 
 }  // namespace traxlab::app

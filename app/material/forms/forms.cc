@@ -35,7 +35,7 @@ baking::BakedValues bake_for_ball(const CompiledMaterial& source, BakeSettings s
 bool bake_form(Form& form, const std::filesystem::path& prefix, const BakeSettings& settings) {
   try {
     const baking::BakedValues baked = bake_for_ball(form.material, settings);
-    const baking::StoredValues stored = baking::store(baked, prefix, settings.pixel_format());
+    const baking::StoredValues stored = settings.store(baked, prefix);
     write_files(stored.files, {});
     form.material = stored.source;
     form.needs_mesh = !baked.bake.repeats;

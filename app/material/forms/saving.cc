@@ -96,9 +96,7 @@ class FormMaker {
     const baking::BakedValues baked = baking::bake_values(
         distilled_ ? distilled_->parameters : loaded_.compiled, options_.baking.options);
     const fs::path prefix = to_.file.parent_path() / (to_.file.stem().string() + '_');
-    baking::StoredValues stored = baking::store(
-        baked, prefix, format,
-        options_.baking.is_separate ? baking::Packing::kSeparate : baking::Packing::kPacked);
+    baking::StoredValues stored = options_.baking.store(baked, prefix);
     print(stream_, (distilled_ ? "\n" : "") + baked_text(baked, stored, format, style_));
     if (distilled_) {
       distilled_ = distill::with_parameters(baking::with_arguments_folded(loaded_.compiled),

@@ -86,7 +86,8 @@ Flat Program::call_runtime(Builder& builder, const ir::Function& function,
   if (is_frames ? !options_.in_frame : options_.runtime == Runtime::kBuiltIn) {
     const char* const stand_ins = is_frames ? "no_frame" : "built_in_runtime";
     if (const ir::Function* body = find_stand_in(stand_ins, function.name, function)) {
-      return call(builder, *body, arguments);
+      // A look-up whose derivatives are zero needs no code for the mipmap.
+      return call_routine(builder, *body, arguments, Knowing::kZeros);
     }
   }
   const Flat results = builder.produce(
@@ -105,7 +106,8 @@ Flat Program::call_primitive(Builder& builder, const ir::Function& function,
   };
   if (name == "number") return first;
   if (name == "texture_spaces") return {Operand::of_int(options_.texture_spaces)};
-  if (name == "has_derivatives") return {Operand::of_bool(options_.derivatives)};
+  if (name == "is_known_zero")
+    return {Operand::of_bool(std::ranges::all_of(first, &Operand::is_zero))};
   if (name == "rarely") return {builder.rarely(first[0])};
   if (name == "has_rays") return {Operand::of_bool(!knows_constants_)};
   if (name == "value") return slot(0);
