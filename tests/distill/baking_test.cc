@@ -243,7 +243,7 @@ TEST_F(Baking, OnlyWhatWasFilteredReadsAMipmapUnlessAllAreAskedTo) {
   EXPECT_FALSE(is_filtered("color(u(), v(), u() * v())", baking::Mipmaps::kAsBefore));
   EXPECT_TRUE(is_filtered("color(u(), v(), u() * v())", baking::Mipmaps::kAlways));
   EXPECT_TRUE(is_filtered(
-      R"(u() * lookup_color(texture_2d("/traxlab/maps/blurred.exr"), float2(v(), u())))",
+      R"(u() * lookup_color(texture_2d("/1_surface_scattering_tint.png"), float2(v(), u())))",
       baking::Mipmaps::kAsBefore));
 }
 
