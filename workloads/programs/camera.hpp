@@ -49,10 +49,11 @@ class Camera {
   const float aperture_ = loadf(address_, 27);
 };
 
-/// Well above the rounding of a hit point, which grows with the model's size and its coordinates.
+/// A few times the rounding of a hit point, which grows with the model's size and its coordinates.
+/// Any more would lift rays over small things that lie on a large floor.
 [[maybe_unused]] float epsilon_for_model() {
   const Vector low = load_vector(GetBVH()), high = load_vector(GetBVH(), 3);
-  return largest(high - low) * 0x1p-17F + max(largest(high), largest(-low)) * 0x1p-22F;
+  return largest(high - low) * 0x1p-21F + max(largest(high), largest(-low)) * 0x1p-22F;
 }
 
 }  // namespace
