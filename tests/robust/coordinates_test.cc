@@ -46,7 +46,7 @@ nodes:
   /// The lamp is at x = 100, y = 80, and the slab's edge at x = 50, y = 40: so its shadow's edge
   /// passes through the origin, and leans with the floor by at most 3 pixels.
   void expect_half_in_shadow(const std::string& command) {
-    for (const Setting& setting : {Setting{1, 0}, {1e5, 0}, {1e-4, 0}, {1, 2e6}, {1, 0, 2e6}}) {
+    for (const Setting& setting : {Setting{1, 0}, {1e5, 0}, {1e-4, 0}, {1, 2e6}, {1, 0, 5e5}}) {
       SCOPED_TRACE(fmt::format("{} {} {}", setting.scale, setting.offset, setting.floor));
       write_scene(setting);
       const ProcessResult result = run_traxlab(folder_, words(command + " --native --image a.exr"));

@@ -49,11 +49,12 @@ class Camera {
   const float aperture_ = loadf(address_, 27);
 };
 
-/// A few times the rounding of a hit point, which grows with the model's size and its coordinates.
+/// Above the rounding of a hit point, which grows with the model's size and its coordinates. It
+/// also clears the padding of a flat surface's boxes, which a ray would otherwise have to search.
 /// Any more would lift rays over small things that lie on a large floor.
 [[maybe_unused]] float epsilon_for_model() {
   const Vector low = load_vector(GetBVH()), high = load_vector(GetBVH(), 3);
-  return largest(high - low) * 0x1p-21F + max(largest(high), largest(-low)) * 0x1p-22F;
+  return largest(high - low) * 0x1p-19F + max(largest(high), largest(-low)) * 0x1p-22F;
 }
 
 }  // namespace
