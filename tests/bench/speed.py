@@ -7,6 +7,7 @@ computer; it takes some minutes. It exits with 1 if a floor is missed.
 """
 
 import argparse
+import shutil
 import statistics
 import sys
 import tempfile
@@ -69,7 +70,11 @@ def compare(case: Case, traxlab: Traxlab, simtrax: Simtrax) -> Comparison:
     theirs = simtrax.run(case.job, case.host_threads)
     ours = typical_run(traxlab, case.job, case.host_threads)
     if (alike := share_of_like_bytes(ours, theirs, case.job.size)) < 0.998:
-        raise CommandError(f"only {alike:.1%} of the two pictures of {case} are alike")
+        kept = Path(tempfile.mkdtemp(prefix="unlike-"))
+        shutil.copy(ours.image, kept / "traxlab.ppm")
+        shutil.copy(theirs.image, kept / "simtrax.ppm")
+        raise CommandError(f"{case.job.program.stem} on {case.chip_name}: only {alike:.1%} of the "
+                           f"two pictures are alike; both are in {kept}")
     return Comparison(case, ours, theirs)
 
 
