@@ -54,6 +54,11 @@ class Simtrax:
         ], self._binary.parent)
 
         report = process.output
+        # Its OBJ reader leaves the path of the MTL file unterminated, so that stray bytes now and
+        # then spoil it. It goes on without the materials.
+        if "Failed to open mtl file" in report:
+            raise CommandError("SimTRaX did not find the scene's MTL file, which happens to it by "
+                               "chance; run this again")
         mix = {name: int(count) for name, count in re.findall(
             r"(\w+)\s+(\d+)\s+\(", _find(r"Instruction Mix:[^\n]*(.*?)Issue statistics", report))}
         accesses, stores, hits = (int(_find(rf"L1 {name}:\s+(\d+)", report))
