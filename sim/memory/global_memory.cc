@@ -37,10 +37,11 @@ GlobalMemory::GlobalMemory(const isa::MemoryImage& image, std::uint64_t ceiling_
   }
   if (range_names_.size() == 1) begin_range("memory", 0);
   std::uint64_t first = 0;
-  for (std::uint8_t number = 0; number < range_names_.size(); ++number) {
+  for (std::size_t number = 0; number < range_names_.size(); ++number) {
     const std::uint64_t end =
         std::min(4 * (last_words_[number] + std::uint64_t{1}), std::uint64_t{1} << 32);
-    ranges_[number] = {static_cast<std::uint32_t>(first), end - first, number};
+    ranges_[number] = {static_cast<std::uint32_t>(first), end - first,
+                       static_cast<std::uint8_t>(number)};
     first = end;
   }
 }
