@@ -47,6 +47,9 @@ def suites(shared: Path) -> dict[str, list[Case]]:
         "headline": [Case(job(shared, chip_of(tms)))
                      for job in (spheres, mesh) for tms in (1, 4, 20, 80)],
         "programs": [Case(job) for chip in (four, twenty) for job in other_programs(shared, chip)],
+        "untuned": [Case(Job(PROGRAMS / name, size, chip), host_threads)
+                    for name, size in (("escape.cc", 320), ("blur.cc", 256), ("sort.cc", 144))
+                    for chip, host_threads in ((four, 1), (twenty, 1), (twenty, 2))],
         "chips": [*(Case(spheres(shared, chip))
                     for chip in (chip_of(256), chip_of(4, 1), chip_of(4, 8), chip_of(4, 64))),
                   *(Case(spheres(shared, chip), remark=name) for name, chip in shapes.items())],
